@@ -1,0 +1,1 @@
+"""Every statement that graphmem runs, by name."""

@@ -1,0 +1,1 @@
+"""The driver, named statements and migrations."""

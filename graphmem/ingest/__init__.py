@@ -1,0 +1,1 @@
+"""Text in. Models are called before a transaction opens."""

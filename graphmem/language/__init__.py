@@ -1,0 +1,1 @@
+"""Embedding, keywords and extraction. Nothing here touches a database."""

@@ -1,0 +1,1 @@
+"""Fetched runtimes and the managed server."""

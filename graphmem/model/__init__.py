@@ -1,0 +1,1 @@
+"""Records and pure rules. Nothing here touches a database or a model."""

@@ -1,0 +1,48 @@
+"""Every error that graphmem raises. A message is one line: the cause, then the fix."""
+
+from collections.abc import Sequence
+
+
+class GraphMemError(Exception):
+    """The base of all of graphmem's errors."""
+
+
+class InvalidInput(GraphMemError, ValueError):
+    """An argument was refused before anything was written."""
+
+
+class LimitExceeded(InvalidInput):
+    """An argument is past a stated limit."""
+
+
+class NotFound(GraphMemError, LookupError):
+    """This owner has nothing by that id or name."""
+
+
+class Unavailable(GraphMemError):
+    """The database cannot be reached, or refused the credentials."""
+
+
+class SetupError(GraphMemError):
+    """A runtime or model could not be fetched, loaded or started."""
+
+
+class IncompatibleStore(GraphMemError):
+    """The store or its server does not fit this release or this embedder."""
+
+
+class QueryError(GraphMemError):
+    """The database refused a statement."""
+
+
+class ModelError(GraphMemError):
+    """An embedder, extractor or LLM failed, or returned something unusable."""
+
+
+class IncompleteWrite(GraphMemError):
+    """`stored` holds the ids of the messages that were committed, `unfinished` those still to be read."""
+
+    def __init__(self, message: str, stored: Sequence[str] = (), unfinished: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.stored = tuple(stored)
+        self.unfinished = tuple(unfinished)

@@ -1,0 +1,1 @@
+"""One module per memory kind: functions that take a transaction and an owner."""
