@@ -1,0 +1,105 @@
+"""Packages from conda-forge, by name. rattler is heavy, so import this module only to fetch."""
+
+import asyncio
+import os
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import rattler
+from rattler.package_streaming import download_and_extract
+
+from graphmem.local.fetch import Report, one_line
+from graphmem.local.folders import cache_dir
+from graphmem.model.errors import SetupError
+
+CHANNEL = "conda-forge"
+
+
+def install(spec: str, prefix: Path, final_prefix: Path, report: Report) -> None:
+    """Install `spec` and its dependencies in `prefix`, ready to be renamed to `final_prefix`."""
+
+    async def work() -> None:
+        client, gateway = _connect()
+        report("reading the package index")
+        records = await rattler.solve(
+            [_channel()], [spec], gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
+        )
+        await rattler.install(
+            records,
+            prefix,
+            alternative_target_prefix=final_prefix,
+            cache_dir=cache_dir() / "downloads" / "conda",
+            client=client,
+            execute_link_scripts=False,
+            reporter=_Downloads(sum(record.size or 0 for record in records), report),
+        )
+
+    _run(spec, work())
+
+
+def unpack(spec: str, folder: Path, report: Report) -> None:
+    """Unpack one platform-independent package in `folder`, without its dependencies."""
+
+    async def work() -> None:
+        client, gateway = _connect()
+        report("reading the package index")
+        found = await gateway.query([_channel()], ["noarch"], [spec], recursive=False)
+        records = [record for source in found for record in source]
+        if not records:
+            raise LookupError("the channel has no such package")
+        newest = max(records, key=lambda record: (record.version, record.build_number))
+        report(f"downloading {(newest.size or 0) / 1e6:.0f} MB")
+        await download_and_extract(client, newest.url, folder, newest.sha256)
+
+    _run(spec, work())
+
+
+def _connect() -> tuple[rattler.Client, rattler.Gateway]:
+    # Mirrors, proxies and certificates come from the files that rattler's tools and pixi share.
+    config = rattler.Config.load_from_default_locations("pixi")
+    client = rattler.Client.from_config(config)
+    return client, rattler.Gateway.from_config(config, cache_dir() / "downloads" / "conda-index", client)
+
+
+def _channel() -> rattler.Channel:
+    alias = os.environ.get("CONDA_CHANNEL_ALIAS")
+    return rattler.Channel(CHANNEL, rattler.ChannelConfig(f"{alias.rstrip('/')}/") if alias else None)
+
+
+def _run(spec: str, work: Coroutine[None, None, None]) -> None:
+    # On a thread of its own, because the caller's may already run an event loop (Jupyter does).
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(work)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                pool.submit(loop.run_until_complete, task).result()
+            finally:
+                loop.call_soon_threadsafe(task.cancel)
+    except Exception as error:  # rattler's errors share no base class.
+        raise SetupError(
+            f"Could not fetch {spec} from {CHANNEL}: {one_line(error)}. "
+            "Check the network and try again, or name a mirror in CONDA_CHANNEL_ALIAS."
+        ) from error
+    finally:
+        loop.close()
+
+
+class _Downloads(rattler.InstallerReporter):
+    """Adds up the bytes of downloads that run side by side."""
+
+    def __init__(self, total: int, report: Report) -> None:
+        self._total = total
+        self._report = report
+        self._received: dict[int, int] = {}
+
+    def on_populate_cache_start(self, operation: int, package_name: str) -> int:  # noqa: ARG002
+        return operation
+
+    def on_download_start(self, cache_entry: int) -> int:
+        return cache_entry
+
+    def on_download_progress(self, download_idx: int, progress: int, total: int | None) -> None:  # noqa: ARG002
+        self._received[download_idx] = progress
+        self._report(f"{sum(self._received.values()) / 1e6:.0f} of {self._total / 1e6:.0f} MB")
