@@ -2,64 +2,64 @@
 
 import asyncio
 import os
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import rattler
 from rattler.package_streaming import download_and_extract
 
-from graphmem.local.fetch import Report, one_line
-from graphmem.local.folders import cache_dir
+from graphmem.local.fetch import Job, one_line
 from graphmem.model.errors import SetupError
 
 CHANNEL = "conda-forge"
 
 
-def install(spec: str, prefix: Path, final_prefix: Path, report: Report) -> None:
-    """Install `spec` and its dependencies in `prefix`, ready to be renamed to `final_prefix`."""
+def install(spec: str, job: Job) -> None:
+    """Install `spec` and its dependencies."""
 
     async def work() -> None:
-        client, gateway = _connect()
-        report("reading the package index")
+        client, gateway = _connect(job)
+        job.report("reading the package index")
         records = await rattler.solve(
             [_channel()], [spec], gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
         )
         await rattler.install(
             records,
-            prefix,
-            alternative_target_prefix=final_prefix,
-            cache_dir=cache_dir() / "downloads" / "conda",
+            job.staging,
+            alternative_target_prefix=job.target,
+            cache_dir=job.downloads / "packages",
             client=client,
             execute_link_scripts=False,
-            reporter=_Downloads(sum(record.size or 0 for record in records), report),
+            reporter=_Downloads(sum(record.size or 0 for record in records), job.report),
         )
 
     _run(spec, work())
 
 
-def unpack(spec: str, folder: Path, report: Report) -> None:
-    """Unpack one platform-independent package in `folder`, without its dependencies."""
+def unpack(spec: str, job: Job) -> None:
+    """Unpack one package, without its dependencies."""
 
     async def work() -> None:
-        client, gateway = _connect()
-        report("reading the package index")
-        found = await gateway.query([_channel()], ["noarch"], [spec], recursive=False)
+        client, gateway = _connect(job)
+        job.report("reading the package index")
+        found = await gateway.query(
+            [_channel()], [rattler.Subdir.current(), "noarch"], [spec], recursive=False
+        )
         records = [record for source in found for record in source]
         if not records:
             raise LookupError("the channel has no such package")
         newest = max(records, key=lambda record: (record.version, record.build_number))
-        report(f"downloading {(newest.size or 0) / 1e6:.0f} MB")
-        await download_and_extract(client, newest.url, folder, newest.sha256)
+        job.report(f"downloading {(newest.size or 0) / 1e6:.0f} MB")
+        await download_and_extract(client, newest.url, job.staging, newest.sha256)
 
     _run(spec, work())
 
 
-def _connect() -> tuple[rattler.Client, rattler.Gateway]:
+def _connect(job: Job) -> tuple[rattler.Client, rattler.Gateway]:
     # Mirrors, proxies and certificates come from the files that rattler's tools and pixi share.
     config = rattler.Config.load_from_default_locations("pixi")
     client = rattler.Client.from_config(config)
-    return client, rattler.Gateway.from_config(config, cache_dir() / "downloads" / "conda-index", client)
+    return client, rattler.Gateway.from_config(config, job.downloads / "index", client)
 
 
 def _channel() -> rattler.Channel:
@@ -89,7 +89,7 @@ def _run(spec: str, work: Coroutine[None, None, None]) -> None:
 class _Downloads(rattler.InstallerReporter):
     """Adds up the bytes of downloads that run side by side."""
 
-    def __init__(self, total: int, report: Report) -> None:
+    def __init__(self, total: int, report: Callable[[str], None]) -> None:
         self._total = total
         self._report = report
         self._received: dict[int, int] = {}

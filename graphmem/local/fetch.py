@@ -4,6 +4,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,32 +12,42 @@ from filelock import FileLock
 from graphmem.local.folders import cache_dir
 from graphmem.model.errors import SetupError
 
-Report = Callable[[str], None]
-"""Takes a few words on how far a fetch has come."""
+
+@dataclass(frozen=True)
+class Job:
+    """One attempt at a fetch."""
+
+    staging: Path
+    """An empty folder to fill."""
+    target: Path
+    """What `staging` will be renamed to."""
+    downloads: Path
+    """Kept from one attempt to the next, so that a fetch resumes. Deleted on success."""
+    report: Callable[[str], None]
+    """Shows a few words on how far the fetch has come."""
 
 
-def fetch_once(name: str, title: str, fill: Callable[[Path, Report], None]) -> Path:
-    """Return the cache's folder `name`. If it is missing, `fill` first writes its contents to an empty one.
+def fetch_once(name: str, title: str, fill: Callable[[Job], None]) -> Path:
+    """Return the cache's folder `name`, which `fill` writes if it is missing.
 
     The folder appears by one rename, so it is either whole or absent.
     """
     target = cache_dir() / name
-    if target.is_dir():
-        return target
-    attempts = cache_dir() / "partial" / name
+    work = cache_dir() / "partial" / name
     try:
-        attempts.parent.mkdir(parents=True, exist_ok=True)
-        with _progress(title) as report, FileLock(attempts.parent / f"{name}.lock"):
+        if target.is_dir():
+            return target
+        work.parent.mkdir(parents=True, exist_ok=True)
+        with _progress(title) as report, FileLock(work.parent / f"{name}.lock"):
             if not target.is_dir():
+                shutil.rmtree(work / "staging", ignore_errors=True)
                 # A new name each time: a child of a killed attempt may still be writing to the old one.
-                staging = attempts / uuid.uuid4().hex[:8]
-                shutil.rmtree(attempts, ignore_errors=True)
-                staging.mkdir(parents=True)
-                try:
-                    fill(staging, report)
-                    staging.rename(target)
-                finally:
-                    shutil.rmtree(attempts, ignore_errors=True)
+                job = Job(work / "staging" / uuid.uuid4().hex[:8], target, work / "downloads", report)
+                job.staging.mkdir(parents=True)
+                job.downloads.mkdir(exist_ok=True)
+                fill(job)
+                job.staging.rename(target)
+                shutil.rmtree(work, ignore_errors=True)
     except OSError as error:
         raise SetupError(
             f"Could not fetch {title} into {cache_dir()}: {error}. "
@@ -52,7 +63,7 @@ def one_line(text: object, limit: int = 400) -> str:
 
 
 @contextmanager
-def _progress(title: str) -> Iterator[Report]:
+def _progress(title: str) -> Iterator[Callable[[str], None]]:
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from graphmem.local.fetch import Report, fetch_once
+from graphmem.local.fetch import Job, fetch_once
 from graphmem.model.errors import SetupError
 
 PIPELINE_VERSION = "3.8.0"
@@ -15,10 +15,10 @@ def spacy_pipeline(name: str) -> Path:
         raise SetupError(f"{name!r} is not the name of a spaCy pipeline. Use one like 'en_core_web_sm'.")
     release = f"{name}-{PIPELINE_VERSION}"
 
-    def fill(folder: Path, report: Report) -> None:
+    def fill(job: Job) -> None:
         from graphmem.local import conda
 
-        conda.unpack(f"spacy-model-{name} =={PIPELINE_VERSION}", folder, report)
+        conda.unpack(f"spacy-model-{name} =={PIPELINE_VERSION}", job)
 
     folder = fetch_once(f"spacy-{release}", f"the spaCy pipeline {name}", fill)
     return folder / "site-packages" / name / release
