@@ -1,7 +1,6 @@
 """Packages from conda-forge, by name. rattler is heavy, so import this module only to fetch."""
 
 import asyncio
-import os
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +8,7 @@ import rattler
 from rattler.package_streaming import download_and_extract
 
 from graphmem.local.fetch import Job, one_line
+from graphmem.local.mirrors import channel_location
 from graphmem.model.errors import SetupError
 
 CHANNEL = "conda-forge"
@@ -16,13 +16,15 @@ CHANNEL = "conda-forge"
 
 def install(spec: str, job: Job) -> None:
     """Install `spec` and its dependencies."""
+    channel = channel_location(CHANNEL)
 
     async def work() -> None:
         client, gateway = _connect(job)
         job.report("reading the package index")
         records = await rattler.solve(
-            [_channel()], [spec], gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
+            [channel], [spec], gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
         )
+        size = sum(record.size or 0 for record in records)
         await rattler.install(
             records,
             job.staging,
@@ -30,7 +32,8 @@ def install(spec: str, job: Job) -> None:
             cache_dir=job.downloads / "packages",
             client=client,
             execute_link_scripts=False,
-            reporter=_Downloads(sum(record.size or 0 for record in records), job.report),
+            # The protocol's own methods do nothing, which is right for the events that we do not show.
+            reporter=_Downloads(size, job.report),  # type: ignore[abstract]
         )
 
     _run(spec, work())
@@ -38,19 +41,21 @@ def install(spec: str, job: Job) -> None:
 
 def unpack(spec: str, job: Job) -> None:
     """Unpack one package, without its dependencies."""
+    channel = channel_location(CHANNEL)
 
     async def work() -> None:
         client, gateway = _connect(job)
         job.report("reading the package index")
-        found = await gateway.query(
-            [_channel()], [rattler.Subdir.current(), "noarch"], [spec], recursive=False
-        )
+        found = await gateway.query([channel], [rattler.Subdir.current(), "noarch"], [spec], recursive=False)
         records = [record for source in found for record in source]
         if not records:
             raise LookupError("the channel has no such package")
         newest = max(records, key=lambda record: (record.version, record.build_number))
         job.report(f"downloading {(newest.size or 0) / 1e6:.0f} MB")
-        await download_and_extract(client, newest.url, job.staging, newest.sha256)
+        sha256, _ = await download_and_extract(client, newest.url, job.staging, newest.sha256)
+        # rattler is given the checksum, but does not compare it.
+        if newest.sha256 and sha256 != newest.sha256:
+            raise ValueError("the download does not match its checksum")
 
     _run(spec, work())
 
@@ -60,11 +65,6 @@ def _connect(job: Job) -> tuple[rattler.Client, rattler.Gateway]:
     config = rattler.Config.load_from_default_locations("pixi")
     client = rattler.Client.from_config(config)
     return client, rattler.Gateway.from_config(config, job.downloads / "index", client)
-
-
-def _channel() -> rattler.Channel:
-    alias = os.environ.get("CONDA_CHANNEL_ALIAS")
-    return rattler.Channel(CHANNEL, rattler.ChannelConfig(f"{alias.rstrip('/')}/") if alias else None)
 
 
 def _run(spec: str, work: Coroutine[None, None, None]) -> None:
@@ -80,7 +80,7 @@ def _run(spec: str, work: Coroutine[None, None, None]) -> None:
     except Exception as error:  # rattler's errors share no base class.
         raise SetupError(
             f"Could not fetch {spec} from {CHANNEL}: {one_line(error)}. "
-            "Check the network and try again, or name a mirror in CONDA_CHANNEL_ALIAS."
+            "Check the network and try again, or name a mirror in ~/.condarc or CONDA_CHANNEL_ALIAS."
         ) from error
     finally:
         loop.close()

@@ -1,5 +1,6 @@
 """Fetch a thing into the cache once, however many processes ask and however often they are interrupted."""
 
+import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
@@ -57,8 +58,8 @@ def fetch_once(name: str, title: str, fill: Callable[[Job], None]) -> Path:
 
 
 def one_line(text: object, limit: int = 400) -> str:
-    """Another program's complaint, cut to fit in an error message."""
-    line = " ".join(str(text).split()).rstrip(".")
+    """Another program's complaint, cut to fit in an error message, without a mirror's credentials."""
+    line = re.sub(r"://[^/@ ]+@", "://", " ".join(str(text).split())).rstrip(".")
     return line if len(line) <= limit else f"{line[:limit]}…"
 
 

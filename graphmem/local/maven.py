@@ -91,8 +91,9 @@ def _copy_dependencies(mvn: str, environment: dict[str, str], job: Job, title: s
     if maven.returncode:
         log = job.downloads / "maven.log"
         log.write_text("".join(output), encoding="utf-8")
-        errors = (line.removeprefix("[ERROR]") for line in output if line.startswith("[ERROR]"))
-        cause = one_line(next(errors, "".join(output)).partition("-> [Help")[0], limit=600)
+        text = "".join(output)
+        errors = (text.partition("[ERROR]")[2] or text).replace("[ERROR]", "").partition("-> [Help")[0]
+        cause = one_line(errors, limit=600)
         raise SetupError(
             f"Could not fetch {title} with Maven: {cause}. Check the network and try again, "
             f"or name a mirror or proxy in ~/.m2/settings.xml. The log is {log}."
