@@ -1,0 +1,1 @@
+"""English entities and claims, from a dependency parse."""
