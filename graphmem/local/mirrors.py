@@ -33,7 +33,7 @@ def mirror_in(condarc: Path, channel: str) -> str | None:
     try:
         settings = yaml.safe_load(condarc.read_bytes()) or {}
         if mirrors := (settings.get("mirrored_channels") or {}).get(channel):
-            return os.path.expandvars(mirrors[0])
+            return str(os.path.expandvars(mirrors[0]))
         base = (settings.get("custom_channels") or {}).get(channel) or settings.get("channel_alias")
         return f"{os.path.expandvars(base).rstrip('/')}/{channel}" if base else None
     except (yaml.YAMLError, AttributeError, TypeError, KeyError) as error:
