@@ -11,6 +11,7 @@ SINGLE_VALUED = frozenset(
         *("spouse", "wife", "husband", "partner", "girlfriend", "boyfriend", "manager", "boss"),
         *("address", "email", "phone_number", "timezone", "weight", "height", "salary", "budget"),
         *("set_to", "deadline", "backend", "frontend", "database", "favorite_*"),
+        *("born_in", "home", "blood_type", "fiance", "fiancee"),
     }
 )
 
@@ -33,6 +34,16 @@ PERSONAL = (
     | PREFERENCES
 )
 """What is true of the user in every project, and goes into the profile."""
+
+LASTING = frozenset({"lives_in", "works_at", "works_as", "works_in", "studies_at", "spouse", "allergic_to"})
+"""States that are over once told in the past tense: "I lived there", unlike "I played chess"."""
+
+OBJECT_TYPES = {
+    **dict.fromkeys(("lives_in", "comes_from", "born_in", "grew_up_in"), "place"),
+    **dict.fromkeys(("works_at", "studies_at"), "organization"),
+    **dict.fromkeys(("spouse", "name"), "person"),
+}
+"""What kind of entity a predicate's object is."""
 
 
 def normalise_predicate(predicate: str) -> str:

@@ -37,6 +37,11 @@ def validity(stance: Stance, dates: list[DateMention], now: datetime, *, bygone:
     return Validity(stance, during.moment if during and during.period.end <= now else None)
 
 
+def belonging(owner: str, thing: str) -> str:
+    """The user's sister is "sister"; anyone else's is "Ana's sister"."""
+    return thing if owner == USER else f"{owner}'s {thing}"
+
+
 class Findings:
     def __init__(self, speaker: str | None) -> None:
         self.speaker = speaker

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from graphmem.model.extraction import Utterance
+
 LONGEST = 1500
 _OVERLAP = 200
 
@@ -59,6 +61,14 @@ def split_sentences(text: str) -> list[str]:
 def last_sentences(text: str) -> list[str]:
     """The end of a turn, which is what the next turn can answer or point to."""
     return [part for line, _ in _lines(text[-600:]) for part in split_sentences(line)][-3:]
+
+
+def last_question(message: Utterance) -> str | None:
+    """What the other side asked just before this message."""
+    previous = message.previous
+    if previous is None or previous.speaker == message.speaker or "?" not in previous.text[-200:]:
+        return None
+    return next((text for text in reversed(last_sentences(previous.text)) if text.endswith("?")), None)
 
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:

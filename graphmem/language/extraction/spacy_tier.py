@@ -8,7 +8,8 @@ from threading import Lock
 from graphmem.language.extraction.english.reader import EnglishReader
 from graphmem.language.extraction.findings import Findings
 from graphmem.language.extraction.passages import Passage, split_passages
-from graphmem.language.extraction.vocabulary import load_vocabulary
+from graphmem.language.extraction.vocabulary import Lexicon, load_vocabulary
+from graphmem.language.extraction.korean.reader import KoreanReader
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Extraction, Utterance
 
@@ -20,7 +21,11 @@ class SpacyExtractor:
         if language not in ("en", "ko"):
             raise InvalidInput(f"There is no extractor for the language {language!r}: use 'en' or 'ko'.")
         words = load_vocabulary([vocabulary] if isinstance(vocabulary, str | PathLike) else vocabulary)
-        self._readers = {"Latin": EnglishReader(words.english)}
+        self._readers: dict[str, EnglishReader | KoreanReader] = {
+            "Latin": EnglishReader(words.english),
+            # Tools keep their Latin names in Korean.
+            "Hangul": KoreanReader(words.korean.extended(Lexicon(tools=list(words.english.tools)))),
+        }
         self._usual_script = "Hangul" if language == "ko" else "Latin"
         self._warned: set[str] = set()
         self._lock = Lock()

@@ -41,6 +41,7 @@ class Lexicon(Frozen):
     stops: Meanings = {}
     events: Meanings = {}
     attributes: Meanings = {}
+    favourites: Meanings = {}
     roles: Meanings = {}
     activities: Meanings = {}
     types: Meanings = {}

@@ -16,7 +16,7 @@ from graphmem.language.extraction.english.replies import complete_reply
 from graphmem.language.extraction.english.spelling import respell
 from graphmem.language.extraction.english.words import Sentence
 from graphmem.language.extraction.findings import Findings
-from graphmem.language.extraction.passages import Passage, last_sentences, split_sentences
+from graphmem.language.extraction.passages import Passage, last_question, last_sentences, split_sentences
 from graphmem.language.extraction.vocabulary import Lexicon
 from graphmem.model.extraction import Utterance
 from graphmem.model.names import name_key
@@ -103,11 +103,8 @@ class EnglishReader:
         return sentences
 
     def _completed(self, message: Utterance, answer: Sentence) -> Sentence | None:
-        previous = message.previous
-        if previous is None or previous.speaker == message.speaker or "?" not in previous.text[-200:]:
-            return None
-        questions = [text for text in last_sentences(previous.text) if text.endswith("?")]
-        statement = complete_reply(questions[-1], answer, self._lexicon) if questions else None
+        question = last_question(message)
+        statement = complete_reply(question, answer, self._lexicon) if question else None
         if statement is None:
             return None
         sentence = next(self._pipeline.parse([statement]))

@@ -10,7 +10,7 @@ from graphmem.language.extraction.english.names import PRONOUNS
 from graphmem.language.extraction.english.phrases import Phrases
 from graphmem.language.extraction.english.words import Sentence, Word
 from graphmem.language.extraction.vocabulary import Lexicon
-from graphmem.model.extraction import USER
+from graphmem.language.extraction.findings import belonging
 
 
 class Party(NamedTuple):
@@ -28,11 +28,6 @@ class Heard(NamedTuple):
     sentence: Sentence
     speaker: str | None
     listener: str | None = None
-
-
-def belonging(owner: str, thing: str) -> str:
-    """The user's sister is "sister"; anyone else's is "Ana's sister"."""
-    return thing if owner == USER else f"{owner}'s {thing}"
 
 
 class Referents:

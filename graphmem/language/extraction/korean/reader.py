@@ -1,0 +1,68 @@
+"""Takes a batch of messages through Kiwi and the Korean rules."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from graphmem.language.dates import find_dates
+from graphmem.language.extraction.aliases import find_aliases
+from graphmem.language.extraction.findings import Findings
+from graphmem.language.extraction.korean.claims import ClaimReader
+from graphmem.language.extraction.korean.clauses import Clause, ClauseSplitter
+from graphmem.language.extraction.korean.phrases import Morpheme, find_names
+from graphmem.language.extraction.korean.replies import complete_reply
+from graphmem.language.extraction.passages import Passage, last_question, split_sentences
+from graphmem.language.extraction.vocabulary import Lexicon
+from graphmem.model.extraction import Utterance
+
+_QUOTED_SENTENCE = re.compile(r"([\"']).*(?:[다요어아야][.!?]?)\1|^[^\"]*\"[^\"]*$")
+
+
+class KoreanReader:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+
+    @cached_property
+    def _kiwi(self) -> Any:
+        from kiwipiepy import Kiwi
+
+        # The dictionary of many-word titles doubles the loading time, and swallows ordinary sentences.
+        return Kiwi(num_workers=1, load_multi_dict=False)
+
+    def read(
+        self, messages: Sequence[Utterance], passages: Sequence[list[Passage]], findings: Sequence[Findings]
+    ) -> None:
+        for message, its_passages, found in zip(messages, passages, findings, strict=True):
+            sentences = {text: p.quoted for p in its_passages for text in split_sentences(p.text)}
+            claims = ClaimReader(message.speaker, self._lexicon, found, message.at) if message.speaker else None
+            for n, (text, quoted) in enumerate(sentences.items()):
+                morphemes = self._morphemes(text)
+                self._note_names(text, morphemes, found)
+                if claims and not quoted and not _QUOTED_SENTENCE.search(text):
+                    reply = self._reply(message, text, morphemes) if n == 0 else None
+                    claims.read(reply or self._splitter(text, morphemes, message.at).clauses())
+
+    def _morphemes(self, text: str) -> list[Morpheme]:
+        return [Morpheme(t.form, t.tag.partition("-")[0], t.start, t.end) for t in self._kiwi.tokenize(text)]
+
+    def _splitter(self, text: str, morphemes: list[Morpheme], now: datetime) -> ClauseSplitter:
+        return ClauseSplitter(text, morphemes, find_dates(text, now), self._lexicon)
+
+    def _note_names(self, text: str, morphemes: list[Morpheme], found: Findings) -> None:
+        names = list(find_names(text, morphemes, self._lexicon))
+        for start, end, kind in names:
+            found.mention(text[start:end], kind)
+        for name, alias in find_aliases(text, [(start, end) for start, end, _ in names]):
+            found.alias(name, alias)
+
+    def _reply(self, message: Utterance, text: str, morphemes: list[Morpheme]) -> list[Clause] | None:
+        question = last_question(message)
+        reply = complete_reply(question, text, morphemes, self._lexicon) if question else None
+        if reply is None:
+            return None
+        clauses = self._splitter(reply.statement, self._morphemes(reply.statement), message.at).clauses(answering=True)
+        for clause in clauses[-1:]:
+            clause.negated |= reply.negated
+        return clauses[-1:]
