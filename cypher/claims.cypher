@@ -1,0 +1,86 @@
+// Claims: what was said. Facts are derived from them.
+
+// name: create
+UNWIND $claims AS row
+MERGE (c:GraphMem {uid: row.properties.uid})
+ON CREATE SET c:Claim, c += row.properties
+WITH c, row
+CALL (c, row) {
+  MATCH (m:GraphMem {uid: row.message})
+  MERGE (c)-[:STATED_IN]->(m)
+}
+CALL (c, row) {
+  MATCH (chunk:GraphMem {uid: row.properties.statement})
+  MERGE (c)-[:INDEXED_AS]->(chunk)
+}
+UNWIND row.names AS name
+MATCH (e:GraphMem {uid: name.entity})
+MERGE (c)-[:NAMES {role: name.role, named: name.named}]->(e)
+
+// name: of_series
+// Each value of a many-valued predicate has a timeline of its own, so only the touched ones are read.
+UNWIND $series AS wanted
+CALL (wanted) {
+  MATCH (n:GraphMem {series: wanted.series})
+  RETURN collect(n) AS nodes
+}
+WITH wanted, nodes, wanted.values IS NULL OR any(n IN nodes WHERE n.measure OR n.value_key = '') AS whole
+WITH wanted, [n IN nodes WHERE whole OR n.value_key IN wanted.values] AS nodes
+RETURN wanted.series,
+       COLLECT {
+         UNWIND nodes AS c
+         WITH c WHERE c:Claim
+         RETURN c {.*, names: [(c)-[name:NAMES]->(e) | [name.role, e.uid, e.name]]}
+       } AS claims,
+       [f IN nodes WHERE f:Fact | [f.uid, f.digest, f.valid_to IS NULL, f.personal]] AS facts
+
+// name: by_id
+UNWIND $uids AS uid
+MATCH (c:GraphMem {uid: uid})
+RETURN c {.*, names: [(c)-[name:NAMES]->(e) | [name.role, e.uid, e.name]]}
+
+// name: of_messages
+UNWIND $uids AS uid
+MATCH (m:GraphMem {uid: uid})
+CALL (m) {
+  MATCH (m)<-[:STATED_IN]-(c:GraphMem)
+  RETURN c
+  UNION
+  MATCH (m)-[:NEXT]->(:GraphMem)<-[:STATED_IN]-(c:GraphMem {borrowed_from: m.uid})
+  RETURN c
+}
+RETURN DISTINCT c.uid
+
+// name: supporting
+MATCH (f:GraphMem {uid: $fact})-[:SUPPORTED_BY]->(c:GraphMem)
+RETURN c.uid, head([(c)-[:STATED_IN]->(m) | m.uid])
+
+// name: endings_by_caller
+// The caller's endings that would end nothing once these claims are gone. They hold the same words.
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})<-[:SUPPORTED_BY]-(f:GraphMem)-[:ENDED_BY]->(c:GraphMem {stance: 'end'})
+WHERE c.thread IS NULL
+  AND NOT EXISTS { (f)-[:SUPPORTED_BY]->(other) WHERE NOT other.uid IN $uids }
+RETURN DISTINCT c.uid
+
+// name: retract
+UNWIND $uids AS uid
+MATCH (c:GraphMem {uid: uid})
+SET c.retracted_at = coalesce(c.retracted_at, $now)
+
+// name: update
+UNWIND $claims AS row
+MATCH (c:GraphMem {uid: row.uid})
+SET c += row
+
+// name: drop_unsaid_statements
+UNWIND $uids AS uid
+MATCH (chunk:GraphMem {uid: uid})
+WHERE NOT EXISTS { (chunk)<-[:INDEXED_AS]-() }
+DETACH DELETE chunk
+
+// name: series
+MATCH (c:GraphMem {owner: $owner, kind: 'claim'})
+WHERE ($subject IS NULL OR EXISTS { (c)-[:NAMES {role: 'subject'}]->(:GraphMem {uid: $subject}) })
+  AND ($predicate IS NULL OR c.predicate = $predicate)
+RETURN DISTINCT c.series, c.predicate

@@ -1,0 +1,188 @@
+// Search and traversal. Times are microseconds since 1970, which cost less to send than datetimes.
+
+// name: candidate
+// What ranking needs to know of the node n.
+{id: n.uid, kind: n.kind, owner: n.owner, project: n.project,
+ at: n.at.epochSeconds * 1000000 + n.at.microsecond,
+ recorded_at: n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond, // if: known_at
+ session: n.session,
+ turn: CASE WHEN n:Message THEN [
+   n.role, n.name, n.length,
+   head([(s)-[:HAS_MESSAGE]->(n) | s.with_assistant]),
+   [(n)<-[:STATED_IN]-(c)<-[:SUPPORTED_BY]-(f) |
+     [f.uid, CASE WHEN f.valid_to IS NOT NULL AND NOT EXISTS { (f)-[:ENDED_BY]->(c) }
+                  THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END]]
+ ] END,
+ fact: CASE WHEN n:Fact THEN [
+   n.valid_from.epochSeconds * 1000000 + n.valid_from.microsecond,
+   n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond,
+   n.personal,
+   COLLECT {
+     MATCH (n)-[:SUPPORTED_BY]->(c) WHERE c.message IS NOT NULL
+     RETURN [c.message, c.session] ORDER BY c.said_at DESC, c.turn DESC LIMIT 20
+   }
+ ] END}
+
+// name: chunk_is_in_scope
+AND (projects IS NULL OR c.project_hash IN projects)
+AND ($sessions IS NULL OR c.session_hash IN $sessions)
+AND c.at >= since AND c.at < until AND c.recorded_at <= $known_at
+
+// name: exact_search
+MATCH (c:GraphMem {owner: owner_key, kind: kind}) // unless: allowed
+UNWIND $allowed AS uid // if: allowed
+MATCH (:GraphMem {uid: uid})<-[:PART_OF]-(c:GraphMem {owner_hash: owner, kind: kind}) // if: allowed
+WHERE c.embedding IS NOT NULL
+// include: recall.chunk_is_in_scope
+WITH DISTINCT c, vector.similarity.cosine(c.embedding, $vector) AS score
+ORDER BY score DESC LIMIT $limit
+
+// name: filtered_index_search
+MATCH (c:GraphMemChunk)
+SEARCH c IN (
+  VECTOR INDEX graphmem_vectors FOR $vector
+  WHERE c.owner_hash = owner AND c.kind = kind
+    AND c.project_hash IN projects // if: project
+    AND c.session_hash IN $sessions // if: session
+    AND c.at >= since AND c.at < until // if: period
+    AND c.recorded_at <= $known_at // if: known_at
+  LIMIT $limit
+) SCORE AS score
+
+// name: plain_index_search
+// This index filters only after its own top k. It serves a large owner if enough is left by then.
+WITH *, COUNT { MATCH (c:GraphMem {owner: owner_key, kind: kind}) RETURN c LIMIT 4001 } > 4000 AS large
+CALL (*) {
+  WITH * WHERE large
+  CALL db.index.vector.queryNodes('graphmem_plain_vectors', $limit * 20, $vector) YIELD node AS c, score
+  WHERE c.owner_hash = owner AND c.kind = kind
+  // include: recall.chunk_is_in_scope
+  WITH c, score LIMIT $limit
+  RETURN collect([c, score]) AS fetched
+}
+CALL (*) {
+  WITH * WHERE size(fetched) < $limit
+  // include: recall.exact_search
+  RETURN collect([c, score]) AS scanned
+}
+UNWIND CASE WHEN size(fetched) < $limit THEN scanned ELSE fetched END AS pair
+WITH pair[0] AS c, pair[1] AS score
+
+// name: seeds
+// Each kind is searched apart, so that one cannot crowd out another. Facts are dated by their timeline.
+CYPHER 25 // if: filtered_index
+UNWIND $scopes AS scope
+MATCH (o:GraphMem {uid: scope.owner})
+UNWIND [kind IN o.kinds WHERE kind IN $kinds] AS kind
+WITH o.uid AS owner, o.owner AS owner_key, kind, scope.projects AS projects, scope.lucene AS lucene,
+     CASE kind WHEN 'fact' THEN $always[0] ELSE $since END AS since,
+     CASE kind WHEN 'fact' THEN $always[1] ELSE $until END AS until
+CALL (owner, owner_key, kind, projects, lucene, since, until) {
+  // include: recall.filtered_index_search // if: filtered_index
+  // include: recall.plain_index_search // if: plain_index
+  // include: recall.exact_search // if: allowed
+  RETURN c, score, 'vector' AS channel
+  UNION ALL
+  WITH * WHERE lucene IS NOT NULL
+  CALL db.index.fulltext.queryNodes('graphmem_terms', '+kind:' + kind + '^0 ' + lucene, $fulltext)
+  YIELD node AS c, score
+  WHERE c.at >= since AND c.at < until AND c.recorded_at <= $known_at // if: narrowed
+    AND EXISTS { (c)-[:PART_OF]->(n) WHERE n.uid IN $allowed } // if: allowed
+  RETURN c, score, 'keywords' AS channel LIMIT $limit
+}
+WITH c, kind, channel, score, [(c)-[:PART_OF]->(n) | n] AS records
+WITH collect([kind, channel, score, c.uid, [n IN records | n.uid]]) AS matches, collect(records) AS found
+RETURN matches, COLLECT {
+  UNWIND found AS records
+  UNWIND records AS n
+  WITH DISTINCT n
+  RETURN
+  // include: recall.candidate
+}
+
+// name: spread
+// One hop from the best candidates. Each row is (from, how, to, detail).
+CALL () {
+  UNWIND $turns AS uid
+  MATCH (m:GraphMem {uid: uid})
+  CALL (m) {
+    MATCH path = (m)-[:NEXT*1..2]->(n) RETURN n, length(path) AS offset
+    UNION ALL
+    MATCH path = (m)<-[:NEXT*1..2]-(n) RETURN n, -length(path) AS offset
+  }
+  RETURN uid, 'turn' AS how, n, offset AS detail
+  UNION ALL
+  UNWIND $naming AS uid
+  MATCH (m:GraphMem {uid: uid})
+  CALL (m) {
+    MATCH (m)-[:MENTIONS|SUBJECT|OBJECT]->(e)
+    WITH DISTINCT e
+    WITH e, COUNT { (e)<-[:MENTIONS]-() } AS mentions
+    WHERE mentions <= $fan_out AND COUNT { (e)<-[:SUBJECT|OBJECT]-() } <= $fan_out
+    RETURN e, mentions ORDER BY mentions <= 1, mentions LIMIT $entities
+  }
+  MATCH (e)<-[:MENTIONS|SUBJECT|OBJECT]-(n)
+  // A fact that a message stated is reached through that message.
+  WHERE n <> m AND (NOT n:Fact OR NOT $messages OR NOT EXISTS { (n)-[:SUPPORTED_BY]->()-[:STATED_IN]->() })
+  RETURN uid, 'entity' AS how, n, [e.uid, e.name, mentions] AS detail
+  UNION ALL
+  UNWIND $closed AS uid
+  MATCH (old:GraphMem {uid: uid})
+  WITH old.series AS series, collect(old) AS closed
+  MATCH (f:GraphMem {series: series})
+  WHERE f:Fact
+  // include: facts.holds
+  UNWIND [old IN closed WHERE f.value_key = old.value_key OR (f.exclusive AND old.exclusive)] AS old
+  CALL (f) {
+    RETURN f AS n
+    UNION ALL
+    MATCH (f)-[:SUPPORTED_BY]->(c)-[:STATED_IN]->(n)
+    RETURN n ORDER BY c.said_at DESC, c.turn DESC LIMIT 1
+  }
+  RETURN old.uid AS uid, 'replaced' AS how, n, null AS detail
+  UNION ALL
+  UNWIND $sources AS pair
+  MATCH (n:GraphMem {uid: pair[1]})
+  RETURN pair[0] AS uid, 'source' AS how, n, null AS detail
+}
+WITH collect([uid, how, n.uid, detail]) AS links, collect(DISTINCT n) AS reached
+RETURN links, COLLECT {
+  UNWIND reached AS n
+  WITH n WHERE NOT n.uid IN $known
+  RETURN [
+  // include: recall.candidate
+  , head(COLLECT {
+    MATCH (n)<-[:PART_OF]-(c) WHERE c.embedding IS NOT NULL
+    WITH c LIMIT 8
+    WITH c, vector.similarity.cosine(c.embedding, $vector) AS score
+    RETURN [c.uid, score] ORDER BY score DESC LIMIT 1
+  })]
+}
+
+// name: metadata
+UNWIND $owners AS owner
+UNWIND $kinds AS kind
+MATCH (n:GraphMem {owner: owner, kind: kind})
+WHERE NOT n:Chunk
+RETURN n.metadata, collect(n.uid)
+
+// name: facts_stated_in
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})<-[:STATED_IN]-()<-[:SUPPORTED_BY]-(f)
+RETURN DISTINCT f.uid
+
+// name: series_behind
+// The timelines that these messages and statements belong to.
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})<-[:STATED_IN|INDEXED_AS]-(c)
+RETURN DISTINCT c.owner, c.series, c.predicate
+
+// name: hits
+RETURN COLLECT { UNWIND $messages AS uid MATCH (m:GraphMem {uid: uid}) RETURN properties(m) },
+       COLLECT {
+         UNWIND $facts AS uid
+         MATCH (f:GraphMem {uid: uid})
+         RETURN
+         // include: facts.record
+       },
+       COLLECT { UNWIND $texts AS uid MATCH (n:GraphMem {uid: uid}) RETURN [uid, n.text] }

@@ -1,0 +1,109 @@
+"""`GraphMemory`: one open store."""
+
+import os
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from neo4j import Driver
+
+from graphmem.api.services import Services
+from graphmem.api.user import UserMemory
+from graphmem.graph.connection import connect
+from graphmem.graph.database import Database
+from graphmem.graph.reading import read_only
+from graphmem.ingest.pipeline import Pipeline
+from graphmem.language.embedding import DEFAULT_MODELS
+from graphmem.model.errors import InvalidInput
+from graphmem.model.extraction import Extractor
+from graphmem.model.owners import Owner
+from graphmem.model.policy import Policy
+from graphmem.model.times import Clock, system_clock
+from graphmem.store import owners
+from graphmem.store.backend import Backend, build_embedder
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+
+
+class GraphMemory:
+    """Long-term memory in Neo4j. One object serves any number of users and threads.
+
+    The server is `driver`, `uri`, or the managed local one in the folder `path`. With none of them it is
+    NEO4J_URI, or else the local store in GRAPHMEM_HOME or the user's data folder.
+    """
+
+    _checks_embedder_on_open = True
+
+    def __init__(
+        self,
+        uri: str | None = None,
+        *,
+        auth: Any = None,
+        database: str | None = None,
+        driver: Driver | None = None,
+        path: str | Path | None = None,
+        language: str | None = None,
+        embedder: "str | Path | Embeddings | None" = None,
+        extractor: str | Extractor = "spacy",
+        policy: Policy | None = None,
+        clock: Clock = system_clock,
+    ) -> None:
+        if language is not None and language not in DEFAULT_MODELS:
+            raise InvalidInput(
+                f"The language {language!r:.40} is unknown. Use {' or '.join(DEFAULT_MODELS)}."
+            )
+        chosen = None if embedder is None else build_embedder(embedder)
+        connection = connect(uri, auth, driver, path)
+        # NEO4J_DATABASE belongs with NEO4J_URI. A local store has one database.
+        name = database or (None if connection.server else os.environ.get("NEO4J_DATABASE") or None)
+        self._database = Database(connection, name)
+        with ExitStack() as on_failure:
+            on_failure.callback(self._database.close)
+            self._backend = Backend(self._database, policy or Policy(), clock, language, chosen)
+            self._services = Services(self._backend, Pipeline(self._backend, extractor))
+            if self._checks_embedder_on_open:
+                self._backend.check_embedder()
+            on_failure.pop_all()
+
+    @property
+    def policy(self) -> Policy:
+        return self._backend.policy
+
+    @property
+    def language(self) -> str:
+        return self._backend.language
+
+    def user(self, id: str) -> UserMemory:
+        return UserMemory(self._services, Owner("user", self._backend.checks.name(id, "The user id")))
+
+    def users(self) -> list[str]:
+        """The ids of the users who have stored anything."""
+        return [owner.name for owner in self._backend.read(lambda tx: owners.all_of_kind(tx, "user"))]
+
+    def cypher(
+        self, query: str, params: Mapping[str, Any] | None = None, *, timeout: float | None = None
+    ) -> list[dict[str, Any]]:
+        """Runs a read-only query over the whole database. For the operator: never give it to a model."""
+        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
+            raise InvalidInput(f"timeout must be a positive number of seconds, not {timeout!r:.40}.")
+        if not isinstance(params, Mapping | None):
+            raise InvalidInput("params must be a dict of names and values.")
+        return read_only(
+            self._database, self._backend.checks.filled(query, "The query"), params or {}, timeout
+        )
+
+    def warm_up(self) -> None:
+        """Loads the models now, so that the first `add` or `recall` is quick."""
+        self._services.pipeline.load_models()
+
+    def close(self, stop_server: bool = False) -> None:
+        """A caller's own driver stays open. `stop_server` stops a managed local server at once."""
+        self._database.close(stop_server=stop_server)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

@@ -1,0 +1,34 @@
+"""`user.profile`"""
+
+from graphmem.api.services import Group
+from graphmem.model.facts import ProfileVersion
+from graphmem.model.ids import new_id
+from graphmem.model.times import Time, optional_instant
+from graphmem.store import profile
+
+
+class Profile(Group):
+    """A versioned description of the user. It is written from the facts until `set` is called."""
+
+    def set(self, text: str, at: Time | None = None) -> ProfileVersion:
+        """Adds a version. One that is back-dated takes its place in the chain."""
+        text, moment, uid = self._checks.filled(text, "text"), self._not_in_future(at, "at"), new_id()
+        return self._write(lambda locked: profile.set_text(locked, uid, text, moment))
+
+    def get(self, as_of: Time | None = None) -> ProfileVersion | None:
+        moment = optional_instant(as_of, "as_of")
+        self._catch_up()
+        return self._read(lambda tx: profile.get(tx, self._owner, moment))
+
+    def history(self) -> list[ProfileVersion]:
+        self._catch_up()
+        return self._read(lambda tx: profile.history(tx, self._owner))
+
+    def refresh(self) -> ProfileVersion | None:
+        """Writes the profile from the facts now, and keeps doing so until the next `set`."""
+        self._backend.write_existing(self._owner, profile.refresh)
+        return self.get()
+
+    def _catch_up(self) -> None:
+        if self._read(lambda tx: profile.is_behind(tx, self._owner, self._backend.now())):
+            self._backend.write_existing(self._owner, profile.rewrite)

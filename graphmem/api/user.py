@@ -1,0 +1,64 @@
+"""`memory.user(id)`"""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+from graphmem.api.owned import OwnedMemory, RecallOptions
+from graphmem.api.profile import Profile
+from graphmem.api.sessions import SessionMemory
+from graphmem.model.checks import whole_number
+from graphmem.model.messages import Session
+from graphmem.model.results import Context
+from graphmem.recall.context import hits_for, pack
+from graphmem.recall.standing import standing
+from graphmem.store import messages
+
+
+class UserMemory(OwnedMemory):
+    """One user's memory. Nothing of another user's can be reached through it."""
+
+    @property
+    def user_id(self) -> str:
+        return self._owner.name
+
+    @property
+    def profile(self) -> Profile:
+        return Profile(self._services, self._owner)
+
+    def sessions(self) -> list[Session]:
+        """Oldest first."""
+        return self._read(lambda tx: messages.sessions(tx, self._owner))
+
+    def session(self, id: str) -> SessionMemory:
+        return SessionMemory(self._services, self._owner, id)
+
+    def context(
+        self,
+        query: str,
+        *,
+        budget: int = 2000,
+        current_session: str | None = None,
+        in_prompt: Iterable[str] | None = None,
+        **options: Unpack[RecallOptions],
+    ) -> Context:
+        """Text for a prompt, within `budget` tokens: the profile, then the hits, dated and fenced as data.
+
+        The messages of `current_session` are taken to be in the prompt already, and are left out. If only
+        some are, name those by your own ids in `in_prompt`.
+        """
+        whole_number(budget, "budget", least=0)
+        session = self._checks.optional_name(current_session, "current_session")
+        scope = self._scope(options)
+        if in_prompt is not None:
+            seen = {
+                messages.id_of(self._owner, session, self._checks.name(id, "in_prompt")) for id in in_prompt
+            }
+        else:
+            seen = set(
+                self._read(lambda tx: messages.ids_in_session(tx, self._owner, session)) if session else ()
+            )
+        hits = self.recall(query, k=hits_for(budget) + min(len(seen), 50), **options)
+        return pack(query, budget, standing(self._backend, scope), hits, seen)
+
+    def __repr__(self) -> str:
+        return f"UserMemory({self.user_id!r})"

@@ -1,0 +1,3 @@
+from graphmem.cli.main import main
+
+main()

@@ -1,0 +1,64 @@
+"""What the demo's user says."""
+
+from dataclasses import dataclass
+from itertools import product
+
+
+@dataclass(frozen=True)
+class Story:
+    first_home: str
+    move: str
+    where: str
+    project: tuple[str, ...]
+    stack: str
+    meeting: str
+    chatter: tuple[str, ...]
+
+
+def _crossed(patterns: str, topics: str) -> tuple[str, ...]:
+    return tuple(pattern.format(topic) for topic, pattern in product(topics.split("|"), patterns.split("|")))
+
+
+STORIES = {
+    "en": Story(
+        first_home="I live in Seoul and work at Hanbit Labs.",
+        move="I moved to Busan.",
+        where="Where do I live?",
+        project=(
+            "I'm building an e-commerce project.",
+            "The project uses Next.js.",
+            "The backend is Supabase.",
+        ),
+        stack="What is my project's tech stack?",
+        meeting="Where should we meet?",
+        chatter=_crossed(
+            "Any good books about {}?|How hard is it to get started with {}?|Tell me something odd about {}.|"
+            "What is the history of {}?|Is there a podcast on {}?|Explain {} to a child.|"
+            "What do beginners get wrong about {}?|How much does {} cost as a hobby?|"
+            "Which country is best known for {}?|Write a short poem about {}.",
+            "beekeeping|sourdough|chess openings|bird watching|pottery|jazz piano|rock climbing|bonsai|"
+            "astronomy|calligraphy|sailing|origami|cheese making|woodworking|fencing|tea ceremonies|"
+            "knitting|fossil hunting|film photography|orienteering",
+        ),
+    ),
+    "ko": Story(
+        first_home="저는 서울에 살고 한빛연구소에서 일해요.",
+        move="부산으로 이사했어요.",
+        where="저는 어디에 살아요?",
+        project=(
+            "저는 쇼핑몰 프로젝트를 만들고 있어요.",
+            "프로젝트는 Next.js를 사용해요.",
+            "백엔드는 Supabase예요.",
+        ),
+        stack="제 프로젝트의 기술 스택이 뭐예요?",
+        meeting="어디에서 만날까요?",
+        chatter=_crossed(
+            "{} 관련 책을 추천해 줄래요?|{} 입문은 어려운가요?|{}에 관한 신기한 이야기가 있나요?|"
+            "{}의 역사를 알려 주세요.|{} 팟캐스트가 있을까요?|아이에게 {} 설명을 해 주세요.|"
+            "{} 초보자는 어떤 실수를 하나요?|{} 비용은 얼마나 들까요?|{} 하면 어느 나라가 유명한가요?|"
+            "{}에 대한 짧은 시를 써 주세요.",
+            "양봉|제빵|바둑|탐조|도예|재즈 피아노|암벽 등반|분재|천문 관측|서예|요트|종이접기|"
+            "치즈 만들기|목공|펜싱|다도|뜨개질|화석 채집|필름 사진|낚시",
+        ),
+    ),
+}

@@ -1,0 +1,96 @@
+"""The options that commands share, and opening the store that they name."""
+
+import functools
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphmem.cli.output import show
+
+if TYPE_CHECKING:
+    from graphmem import GraphMemory
+
+STORE_OPTIONS = (
+    click.Option(["--path"], type=Path, help="Folder of a local store.  [default: GRAPHMEM_HOME]"),
+    click.Option(["--uri"], help="A Neo4j server; its password is NEO4J_PASSWORD.  [default: NEO4J_URI]"),
+    click.Option(["--database"], help="[default: NEO4J_DATABASE]"),
+    click.Option(["--embedder"], help="A sentence-transformers name or folder.  [default: the store's]"),
+    click.Option(["--language"], type=click.Choice(["en", "ko"]), help="[default: the store's, else en]"),
+)
+_JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")
+_USER = click.Option(
+    ["--user", "-u"],
+    envvar="GRAPHMEM_USER",
+    default="default",
+    show_default=True,
+    show_envvar=True,
+    help="Whose memory.",
+)
+
+Decorator = Callable[[Callable[..., Any]], click.Command]
+
+
+class Json(click.ParamType):
+    name = "json"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError) as error:
+            self.fail(f"it is not JSON: {error}", param, ctx)
+
+
+JSON = Json()
+
+
+def open_memory(**chosen: Any) -> "GraphMemory":
+    """Opens the store until the command ends. A command's own options beat those before its name."""
+    from graphmem import GraphMemory
+
+    class Memory(GraphMemory):
+        # Many commands embed nothing, and so can read a store that was made with a LangChain embedder.
+        _checks_embedder_on_open = False
+
+    context = click.get_current_context()
+    given = context.find_root().params | {name: value for name, value in chosen.items() if value is not None}
+    memory = context.with_resource(Memory(**given))
+    if given.get("embedder"):
+        memory._backend.check_embedder()
+    return memory
+
+
+def store_command(
+    group: click.Group | None = None, name: str | None = None, *, for_user: bool = False
+) -> Decorator:
+    """Makes a command of a function that takes the open memory and returns what to print."""
+
+    def decorate(function: Callable[..., Any]) -> click.Command:
+        @functools.wraps(function)
+        def run(as_json: bool, **arguments: Any) -> None:
+            memory = open_memory(
+                **{str(option.name): arguments.pop(str(option.name)) for option in STORE_OPTIONS}
+            )
+            show(function(memory.user(arguments.pop("user")) if for_user else memory, **arguments), as_json)
+
+        command = (group.command if group else click.command)(name)(run)
+        command.params += [*([_USER] if for_user else []), _JSON, *STORE_OPTIONS]
+        return command
+
+    return decorate
+
+
+def user_command(group: click.Group | None = None, name: str | None = None) -> Decorator:
+    """The same, for a function that takes one user's memory."""
+    return store_command(group, name, for_user=True)
+
+
+class DefaultGroup(click.Group):
+    """A group that runs its first command when none is named: `graphmem facts --as-of 2025-03-01`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0] not in self.commands and args[0] not in ctx.help_option_names):
+            args = [next(iter(self.commands)), *args]
+        return super().parse_args(ctx, args)

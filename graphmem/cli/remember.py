@@ -1,0 +1,132 @@
+"""`graphmem add`, `recall`, `context`, and the commands on stored messages."""
+
+import json
+from collections.abc import Callable
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+
+from graphmem.cli.describe import fact_line, hit_lines
+from graphmem.cli.options import JSON, store_command, user_command
+from graphmem.cli.output import Shown, day, lines
+
+if TYPE_CHECKING:
+    from graphmem import GraphMemory, UserMemory
+
+_RECALL_OPTIONS = (
+    click.option("--as-of", help="What was true at this time."),
+    click.option("--known-at", help="Only what had been learned by this time."),
+    click.option("--since", help="Only what was said from this time on."),
+    click.option("--until", help="Only what was said before this time."),
+    click.option(
+        "--kind", "kinds", multiple=True, help="Only this kind, such as message or fact. Repeatable."
+    ),
+    click.option("--in-session", help="Only this session."),
+    click.option("--project", help="Only this project."),
+    click.option("--filter", type=JSON, help='Over metadata, such as \'{"weight": {"$gt": 30}}\'.'),
+    click.option("--hops", type=int, help="How far traversal goes; 0 is search alone.  [default: 2]"),
+)
+
+
+def _recall_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_RECALL_OPTIONS):
+        function = option(function)
+    return function
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value not in (None, ())}
+
+
+@user_command()
+@click.argument("texts", nargs=-1)
+@click.option("--messages", "file", type=click.File("rb"), help="A JSON file of OpenAI-style messages, or -.")
+@click.option("--role", default="user", show_default=True, help="Who said TEXTS.")
+@click.option("--session", help="The chat that they belong to. Without it they are notes.")
+@click.option("--project")
+@click.option("--at", help="When they were said.  [default: now]")
+@click.option("--metadata", type=JSON)
+def add(
+    user: "UserMemory", texts: tuple[str, ...], file: IO[bytes] | None, role: str, **options: Any
+) -> Shown:
+    """Remember each of TEXTS as a message."""
+    if not texts and not file:
+        raise click.UsageError("There is nothing to add. Give a text, or --messages.")
+    messages = [*(_messages_in(file) if file else []), *({"role": role, "content": text} for text in texts)]
+    result = user.add(messages, **_given(options))
+    report = [f"Stored {len(result.messages)} message{'' if len(result.messages) == 1 else 's'}."]
+    report += [f"  + {fact_line(fact)}" for fact in result.facts]
+    report += [f"  - {fact_line(fact)}" for fact in result.closed]
+    return Shown(result, "\n".join(report))
+
+
+def _messages_in(file: IO[bytes]) -> list[Any]:
+    try:
+        loaded = json.load(file)
+    except (ValueError, RecursionError) as error:
+        raise click.UsageError(f"--messages is not JSON: {error}.") from None
+    return loaded if isinstance(loaded, list) else [loaded]
+
+
+@user_command()
+@click.argument("query")
+@click.option("-k", "--k", type=int, default=10, show_default=True, help="How many hits.")
+@_recall_options
+def recall(user: "UserMemory", query: str, **options: Any) -> Shown:
+    """Find the memories that answer QUERY."""
+    hits = user.recall(query, **_given(options))
+    return lines(
+        hits, [hit_lines(rank, hit) for rank, hit in enumerate(hits, 1)], if_none="No memories found."
+    )
+
+
+@user_command()
+@click.argument("query")
+@click.option("--budget", type=int, default=2000, show_default=True, help="In tokens.")
+@click.option("--current-session", help="The chat that is in the prompt already.")
+@_recall_options
+def context(user: "UserMemory", query: str, **options: Any) -> Shown:
+    """Print text for a prompt about QUERY."""
+    packed = user.context(query, **_given(options))
+    return Shown(packed, packed.text)
+
+
+@user_command()
+@click.argument("id")
+def get(user: "UserMemory", id: str) -> object:
+    """Print the record with this ID."""
+    return user.get(id)
+
+
+@user_command()
+@click.argument("id")
+def forget(user: "UserMemory", id: str) -> Shown:
+    """Delete a memory and all that was derived from it."""
+    gone = user.forget(id)
+    return Shown(
+        gone,
+        f"Forgot {len(gone.messages)} messages, {len(gone.facts)} facts and {len(gone.others)} others.",
+    )
+
+
+@store_command()
+def users(memory: "GraphMemory") -> Shown:
+    """List the users."""
+    ids = memory.users()
+    return lines(ids, ids, if_none="No users yet.")
+
+
+@user_command()
+@click.argument("session", required=False)
+def sessions(user: "UserMemory", session: str | None) -> Shown:
+    """List the sessions, or the messages of SESSION."""
+    if session:
+        turns = user.session(session).messages()
+        return lines(
+            turns, [f"{day(m.at)} {m.name or m.role}: {m.text}" for m in turns], if_none="No messages."
+        )
+    found = user.sessions()
+    described = [
+        f"{s.name}  {day(s.started_at)} → {day(s.last_at)}  {s.message_count} messages" for s in found
+    ]
+    return lines(found, described, if_none="No sessions.")

@@ -1,0 +1,159 @@
+"""Text in. Raw messages are committed first, so that a model's failure loses nothing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from graphmem.ingest.reading import Reading, read
+from graphmem.language.extraction import build_extractor
+from graphmem.model.errors import GraphMemError, IncompleteWrite, ModelError
+from graphmem.model.extraction import Extractor, Utterance
+from graphmem.model.facts import Fact
+from graphmem.model.messages import Message
+from graphmem.model.owners import Owner
+from graphmem.model.results import AddResult
+from graphmem.store import chunks, messages, stating
+from graphmem.store.backend import Backend
+from graphmem.store.messages import Draft, Unread
+from graphmem.store.owners import Locked
+from graphmem.store.timelines import Changes
+
+T = TypeVar("T")
+_BATCH_MESSAGES = 256
+_BATCH_CHARACTERS = 400_000
+_FAILURES_IN_A_ROW = 3
+
+
+@dataclass
+class Outcome:
+    """What reading some messages came to."""
+
+    facts: dict[str, Fact] = field(default_factory=dict)
+    closed: dict[str, Fact] = field(default_factory=dict)
+    done: set[str] = field(default_factory=set)
+    failures: dict[str, ModelError] = field(default_factory=dict)
+
+    def note(self, changes: Changes, claims: set[str]) -> None:
+        self.closed |= {fact.id: fact for fact in changes.closed}
+        for each in changes.written:
+            if each.fact.id in self.facts or claims.intersection(each.links["SUPPORTED_BY"]):
+                self.facts[each.fact.id] = each.fact
+            if each.fact.valid_to and claims.intersection(each.links["ENDED_BY"]):
+                self.closed[each.fact.id] = each.fact
+        for uid in changes.removed:
+            self.facts.pop(uid, None)
+            self.closed.pop(uid, None)
+
+
+class Pipeline:
+    def __init__(self, backend: Backend, extractor: str | Extractor) -> None:
+        self._backend = backend
+        self._extractor = build_extractor(extractor, language=backend.language)
+        self._extractor_is_loaded = not isinstance(extractor, str)
+
+    def load_models(self) -> None:
+        self._backend.embedder()
+        if not self._extractor_is_loaded:
+            self._extractor.extract([Utterance(id="", text="I live here.", at=self._backend.now())])
+            self._extractor_is_loaded = True
+
+    def add(self, owner: Owner, drafts: Sequence[Draft]) -> AddResult:
+        if not drafts:
+            return AddResult()
+        self.load_models()
+        stored: dict[str, Message] = {}
+        unread: dict[str, None] = {}
+        outcome = Outcome()
+        try:
+            for batch in _draft_batches(drafts):
+                recorded, ids = self._backend.write(owner, partial(messages.record, drafts=batch))
+                stored |= {message.id: message for message in recorded}
+                unread |= dict.fromkeys(ids)
+            for some in batches(list(unread), lambda uid: len(stored[uid].text)):
+                self.finish(owner, some, outcome)
+            if outcome.failures:
+                raise next(iter(outcome.failures.values()))
+        except GraphMemError as error:
+            if not stored:
+                raise
+            unfinished = [uid for uid in unread if uid not in outcome.done]
+            raise IncompleteWrite(
+                f"{len(stored)} of {len(drafts)} messages were stored and can be found by keyword, but "
+                f"{len(unfinished)} of them are not embedded or read for facts yet. {error}",
+                list(stored),
+                unfinished,
+            ) from error
+        return AddResult(
+            messages=[stored[draft.message.id] for draft in drafts if draft.message.id in stored],
+            facts=list(outcome.facts.values()),
+            closed=list(outcome.closed.values()),
+        )
+
+    def finish(self, owner: Owner, ids: Sequence[str], outcome: Outcome) -> None:
+        """Embeds the messages and writes what they say. One that a model fails on holds up no other."""
+        batch = self._backend.read(lambda tx: messages.unread(tx, owner, ids))
+        outcome.done |= set(ids) - {each.message.id for each in batch}
+        try:
+            self._finish(owner, batch, outcome)
+        except ModelError as error:
+            if len(batch) == 1:
+                outcome.failures[batch[0].message.id] = error
+            else:
+                self._finish_singly(owner, batch, outcome)
+
+    def _finish_singly(self, owner: Owner, batch: Sequence[Unread], outcome: Outcome) -> None:
+        in_a_row = 0
+        for each in batch:
+            try:
+                self._finish(owner, [each], outcome)
+                in_a_row = 0
+            except ModelError as error:
+                outcome.failures[each.message.id] = error
+                in_a_row += 1
+                if in_a_row == _FAILURES_IN_A_ROW:
+                    raise
+
+    def _finish(self, owner: Owner, batch: Sequence[Unread], outcome: Outcome) -> None:
+        readings = read(owner, batch, self._backend.embedder(), self._extractor)
+        if changes := self._backend.write_existing(owner, partial(_write, readings=readings)):
+            outcome.note(changes, {said.id for reading in readings for said in reading.said})
+        outcome.done |= {each.message.id for each in batch}
+
+
+def _write(locked: Locked, readings: Sequence[Reading]) -> Changes:
+    standing = messages.mark_read(locked, [reading.unread for reading in readings])
+    readings = [reading for reading in readings if reading.unread.message.id in standing]
+    chunks.write(locked, [chunk for reading in readings for chunk in reading.chunks])
+    return stating.state(
+        locked,
+        [said for reading in readings for said in reading.said],
+        [mention for reading in readings for mention in reading.mentions],
+        [link for reading in readings for link in reading.links],
+    )
+
+
+def batches(items: Sequence[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Runs that are small enough for one transaction."""
+    batch: list[T] = []
+    size = 0
+    for item in items:
+        if batch and (len(batch) == _BATCH_MESSAGES or size + size_of(item) > _BATCH_CHARACTERS):
+            yield batch
+            batch, size = [], 0
+        batch.append(item)
+        size += size_of(item)
+    if batch:
+        yield batch
+
+
+def _draft_batches(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:
+    """An id that comes again starts a new batch, so that the second message meets the first as stored."""
+    for batch in batches(drafts, lambda draft: len(draft.message.text) + len(str(draft.message.blocks))):
+        run: dict[str, Draft] = {}
+        for draft in batch:
+            if draft.message.id in run:
+                yield list(run.values())
+                run = {}
+            run[draft.message.id] = draft
+        yield list(run.values())

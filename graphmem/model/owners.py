@@ -1,0 +1,31 @@
+"""Whose memory a node is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from graphmem.model.ids import derived_id
+
+
+@dataclass(frozen=True)
+class Owner:
+    kind: Literal["user", "space"]
+    name: str
+
+    @classmethod
+    def from_key(cls, key: str) -> "Owner":
+        kind, _, name = key.partition(":")
+        return cls("user" if kind == "user" else "space", name)
+
+    @property
+    def key(self) -> str:
+        """The `owner` property of each of its nodes."""
+        return f"{self.kind}:{self.name}"
+
+    @cached_property
+    def uid(self) -> str:
+        """The id of its own node, and its token in both search indexes."""
+        return derived_id(self.key)
+
+    def id_for(self, kind: str, *key: object) -> str:
+        return derived_id(self.key, kind, *key)

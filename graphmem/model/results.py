@@ -1,0 +1,74 @@
+"""What writes and searches return."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from pydantic import Field, SerializeAsAny
+
+from graphmem.model.base import Frozen, Record
+from graphmem.model.facts import Fact
+from graphmem.model.messages import Message, Source
+
+
+class AddResult(Frozen):
+    messages: list[Message] = Field(default_factory=list)
+    """Each message given, as it is stored. One that was forgotten earlier is left out."""
+    facts: list[Fact] = Field(default_factory=list)
+    """The facts that these messages opened or supported."""
+    closed: list[Fact] = Field(default_factory=list)
+    """The facts that they closed."""
+
+
+class ForgetResult(Frozen):
+    """The ids of all that went. Forgetting a fact also forgets the messages that stated it."""
+
+    messages: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
+
+
+class Step(Frozen):
+    """One node on the way from the query to a hit, and how it was reached."""
+
+    via: str
+    kind: str
+    id: str
+    name: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.via} → {self.kind} {self.name or self.id[:8]}"
+
+
+class Hit(Record):
+    kind: str
+    text: str
+    at: datetime
+    score: float
+    outdated: bool = False
+    no_longer_true: tuple[str, ...] = ()
+    """For an outdated message, the facts in it that have closed."""
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    record: SerializeAsAny[Record]
+    sources: tuple[Source, ...] = ()
+    path: tuple[Step, ...] = ()
+    explanation: dict[str, float] = Field(default_factory=dict)
+    """The parts of `score`, which add up to it."""
+    passage: str
+    """The part of `text` that matched. For a short text, all of it."""
+
+
+class Hits(list[Hit]):
+    """Hits, best first."""
+
+    def __init__(self, hits: Iterable[Hit] = ()) -> None:
+        super().__init__(hits)
+
+
+class Context(Frozen):
+    text: str
+    tokens: int
+    hits: list[Hit]
+
+    def __str__(self) -> str:
+        return self.text

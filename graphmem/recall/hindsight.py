@@ -1,0 +1,72 @@
+"""Recall with `known_at`: the facts as they stood then take the place of the stored ones."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from graphmem.graph.database import Tx
+from graphmem.model.candidates import Candidate, Link
+from graphmem.model.facts import Fact
+from graphmem.model.ranking import Ranking
+from graphmem.model.times import holds_at, microseconds
+from graphmem.recall.scope import Scope
+from graphmem.store import timelines
+from graphmem.store.claims import Touched
+from graphmem.store.timelines import Derived
+
+
+def rewind(
+    tx: Tx, scope: Scope, known_at: datetime, ranking: Ranking, admits: Callable[[Candidate], bool]
+) -> dict[str, Fact]:
+    """Changes the ranking in place, and returns the facts as they were known."""
+    statements = [match for match in ranking.matches if match.kind == "fact"]
+    rows = tx.run("recall.series_behind", uids=[*ranking.candidates, *(match.chunk for match in statements)])
+    owners = {series: owner for owner, series, _ in rows}
+    known = timelines.as_known(tx, Touched({series: (name, None) for _, series, name in rows}), known_at)
+
+    ranking.links = [link for link in ranking.links if link.how != "replaced"]
+    ranking.candidates = {uid: each for uid, each in ranking.candidates.items() if each.kind != "fact"}
+    for candidate in ranking.candidates.values():
+        candidate.facts = {}
+    for derived in known:
+        fact = derived.fact
+        candidate = _candidate(derived, owners[derived.series])
+        matched = [match for match in statements if match.chunk in derived.statements]
+        for match in matched:
+            ranking.note(match._replace(records=[fact.id]))
+        if matched and admits(candidate):
+            ranking.candidates[fact.id] = candidate
+            ranking.seeds.add(fact.id)
+        closed_by_another = not set(derived.interval.ended_by) & set(derived.interval.supported_by)
+        for source in fact.sources:
+            if source.id in ranking.candidates:
+                ranking.candidates[source.id].facts[fact.id] = (
+                    candidate.valid_to if closed_by_another else None
+                )
+    for current in known:
+        if holds_at(current.fact.valid_from, current.fact.valid_to, scope.moment):
+            targets = [current.fact.id, *(source.id for source in current.fact.sources[-1:])]
+            replaced = [old.fact.id for old in known if _replaces(current, old)]
+            ranking.links += [Link(old, "replaced", target, None) for old in replaced for target in targets]
+    return {derived.fact.id: derived.fact for derived in known}
+
+
+def _replaces(current: Derived, old: Derived) -> bool:
+    same_line = current.interval.value == old.interval.value or (
+        current.interval.exclusive and old.interval.exclusive
+    )
+    return old.fact.valid_to is not None and current.series == old.series and same_line
+
+
+def _candidate(derived: Derived, owner: str) -> Candidate:
+    fact = derived.fact
+    return Candidate(
+        id=fact.id,
+        kind="fact",
+        owner=owner,
+        at=microseconds(fact.at),
+        project=fact.project,
+        valid_from=microseconds(fact.valid_from) if fact.valid_from else None,
+        valid_to=microseconds(fact.valid_to) if fact.valid_to else None,
+        personal=derived.personal,
+        sources={source.id: source.session for source in reversed(fact.sources)},
+    )

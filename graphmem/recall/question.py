@@ -1,0 +1,30 @@
+"""Reading the query's own words for hints."""
+
+from datetime import datetime
+
+import regex
+
+from graphmem.language.dates import find_periods
+from graphmem.model.candidates import Question
+from graphmem.model.times import microseconds
+
+_ABOUT_ASSISTANT = regex.compile(
+    r"\b(?:did|had|have) you\b|\byou(?:['’]ve|['’]d| have| had)?(?: \w+ly| just| once| also)? "
+    r"(?:\w{2,}[^e\W]ed|said|told|gave|wrote|made|sent|showed|found|came)\b"
+    r"|\byour (?:\w+ )?(?:answer|advice|recommendation|suggestion|list|idea|tip)s?\b|\bassistant\b"
+    r"|\b(?:our|the) (?:previous|last|earlier) (?:chat|conversation|discussion)\b"
+    r"|(?:네가|니가|너가|당신이)|(?:추천|제안|말|설명)해\s?(?:준|줬|주신|주셨)|알려\s?(?:준|줬|주신|주셨)",
+    regex.IGNORECASE,
+)
+_LONGEST_READ = 2000
+
+
+def read_question(query: str, moment: datetime) -> Question:
+    text = query[:_LONGEST_READ]
+    periods = tuple((microseconds(start), microseconds(end)) for start, end in find_periods(text, moment))
+    return Question(
+        moment=microseconds(moment),
+        words=frozenset(regex.findall(r"\w+", text.casefold())),
+        periods=periods,
+        about_assistant=bool(_ABOUT_ASSISTANT.search(text)),
+    )

@@ -1,0 +1,65 @@
+"""Which memories one recall may see."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from graphmem.model.candidates import Candidate
+from graphmem.model.owners import Owner
+from graphmem.model.times import DISTANT_FUTURE, DISTANT_PAST, microseconds
+
+ALWAYS = (microseconds(DISTANT_PAST), microseconds(DISTANT_FUTURE))
+
+
+@dataclass(frozen=True)
+class Scope:
+    owner: Owner
+    kinds: tuple[str, ...]
+    now: datetime
+    spaces: tuple[Owner, ...] = ()
+    as_of: datetime | None = None
+    known_at: datetime | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    session: str | None = None
+    project: str | None = None
+    filter: dict[str, Any] | None = None
+
+    @cached_property
+    def owners(self) -> dict[str, Owner]:
+        return {owner.key: owner for owner in (self.owner, *self.spaces)}
+
+    @property
+    def moment(self) -> datetime:
+        return self.as_of or self.now
+
+    @cached_property
+    def period(self) -> tuple[int, int]:
+        """When a message must have been said. One from after `as_of` is not said yet."""
+        end = min(self._asked[1], microseconds(self.as_of) + 1) if self.as_of else self._asked[1]
+        return self._asked[0], end
+
+    @cached_property
+    def known_by(self) -> int:
+        return microseconds(self.known_at or DISTANT_FUTURE)
+
+    @cached_property
+    def _asked(self) -> tuple[int, int]:
+        return microseconds(self.since or DISTANT_PAST), microseconds(self.until or DISTANT_FUTURE)
+
+    def admits(self, candidate: Candidate) -> bool:
+        """The indexes filter seeds by the same rules. This also covers what traversal reaches."""
+        if candidate.owner not in self.owners or candidate.kind not in self.kinds:
+            return False
+        in_project = candidate.project == self.project or candidate.personal
+        if self.project is not None and candidate.owner == self.owner.key and not in_project:
+            return False
+        if self.session is not None and self.session not in (candidate.session, *candidate.sources.values()):
+            return False
+        if candidate.kind != "fact":
+            recorded = (candidate.recorded_at or candidate.at) <= self.known_by
+            return recorded and self.period[0] <= candidate.at < self.period[1]
+        begun = candidate.valid_from is None or candidate.valid_from <= microseconds(self.moment)
+        dates = (candidate.at, candidate.valid_from or candidate.at)
+        return begun and any(self._asked[0] <= date < self._asked[1] for date in dates)

@@ -1,0 +1,37 @@
+"""Recall: seeds from both indexes, then traversal, then ranking."""
+
+from graphmem.graph.database import Tx
+from graphmem.model.candidates import Candidate
+from graphmem.model.ranking import Ranking
+from graphmem.model.results import Hits
+from graphmem.recall import hindsight, seeds, traversal
+from graphmem.recall.hits import hits_of
+from graphmem.recall.question import read_question
+from graphmem.recall.scope import Scope
+from graphmem.store.backend import Backend
+
+DEFAULT_HOPS = 2
+
+
+def recall(backend: Backend, scope: Scope, query: str, k: int, hops: int = DEFAULT_HOPS) -> Hits:
+    if not query.strip():
+        return Hits()
+    vector = backend.embedder().query(query)
+    question = read_question(query, scope.moment)
+
+    def find(tx: Tx) -> Hits:
+        allowed = seeds.allowed_by_filter(tx, scope)
+
+        def admits(candidate: Candidate) -> bool:
+            passes = allowed is None or not allowed.isdisjoint((candidate.id, *candidate.sources))
+            return passes and scope.admits(candidate)
+
+        matches, found = seeds.search(
+            tx, scope, query, vector, k=k, allowed=allowed, filtered_index=backend.filtered_search
+        )
+        ranking = Ranking(question, matches, {each.id: each for each in found if admits(each)})
+        traversal.spread(tx, scope, ranking, vector, hops, admits)
+        known_facts = hindsight.rewind(tx, scope, scope.known_at, ranking, admits) if scope.known_at else {}
+        return hits_of(tx, scope, ranking, ranking.ranked(), k, known_facts)
+
+    return backend.read(find)

@@ -1,0 +1,106 @@
+"""An open store: its database, embedder, policy and clock."""
+
+import threading
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from graphmem.graph.database import Database, Tx
+from graphmem.graph.migrations import FILTERED_SEARCH_SINCE, migrate, server_version
+from graphmem.language.embedding import DEFAULT_MODELS, Embedder, LangChainEmbedder
+from graphmem.language.sentence_model import SentenceModel
+from graphmem.model.checks import Checks
+from graphmem.model.errors import IncompatibleStore, InvalidInput
+from graphmem.model.owners import Owner
+from graphmem.model.policy import Policy
+from graphmem.model.times import Clock, instant
+from graphmem.store import owners, settings
+from graphmem.store.owners import Locked
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+
+T = TypeVar("T")
+
+
+def build_embedder(choice: "str | Path | Embeddings") -> Embedder:
+    if isinstance(choice, Path) or (isinstance(choice, str) and choice.strip()):
+        return SentenceModel(choice)
+    if not isinstance(choice, str) and hasattr(choice, "embed_documents") and hasattr(choice, "embed_query"):
+        return LangChainEmbedder(choice)
+    raise InvalidInput("embedder must be a sentence-transformers name or folder, or a LangChain Embeddings.")
+
+
+class Backend:
+    def __init__(
+        self,
+        database: Database,
+        policy: Policy,
+        clock: Clock,
+        language: str | None,
+        embedder: Embedder | None,
+    ) -> None:
+        self.database = database
+        self.policy = policy
+        self.checks = Checks(policy)
+        self._clock = clock
+        self.filtered_search = server_version(database) >= FILTERED_SEARCH_SINCE
+        migrate(database)
+
+        stored = database.read(settings.read)
+        if "language" not in stored:
+            defaults = {"language": language or "en", "single_valued": sorted(policy.single_valued)}
+            stored = database.write(lambda tx: settings.set_defaults(tx, **defaults))
+        self.language: str = language or stored["language"]
+        chosen = "single_valued" in policy.model_fields_set
+        predicates = policy.single_valued | set(() if chosen else stored["single_valued"])
+        if predicates != set(stored["single_valued"]) or "rules_changed" in stored:
+            settings.change_single_valued(database, predicates, self.now())
+
+        self._stored_embedder = stored.get("embedder", DEFAULT_MODELS[self.language])
+        if embedder is None and stored.get("embedder_is_loadable", True):
+            self._embedder: Embedder | None = SentenceModel(self._stored_embedder)
+        else:
+            self._embedder = embedder
+        self._binding = threading.Lock()
+        self._bound = False
+        settings.ensure_vector_index(database, stored, filtered=self.filtered_search)
+
+    def check_embedder(self) -> None:
+        """Refuses the wrong embedder now. The store's own model is not loaded until it is needed."""
+        if not (self._embedder and self._embedder.loadable and self._embedder.name == self._stored_embedder):
+            self.embedder()
+
+    def embedder(self) -> Embedder:
+        """The embedder, loaded and known to be the store's."""
+        if self._embedder is None:
+            raise IncompatibleStore(
+                f"This store was made with the LangChain embedder {self._stored_embedder}. "
+                "Pass it as embedder= on every open; reembed() then changes it to another."
+            )
+        with self._binding:
+            if not self._bound:
+                stored = settings.bind_embedder(self.database, self._embedder)
+                settings.ensure_vector_index(self.database, stored, filtered=self.filtered_search)
+                self._bound = True
+        return self._embedder
+
+    def now(self) -> datetime:
+        return instant(self._clock(), "The clock's time")
+
+    def read(self, work: Callable[[Tx], T]) -> T:
+        return self.database.read(work)
+
+    def write(self, owner: Owner, work: Callable[[Locked], T]) -> T:
+        """One transaction under the owner's lock. `work` may be run again, so make its ids beforehand."""
+        return self.database.write(lambda tx: work(owners.lock(tx, owner, self.now())))
+
+    def write_existing(self, owner: Owner, work: Callable[[Locked], T]) -> T | None:
+        """The same, but an owner that does not exist is not created, and the result is None."""
+
+        def if_there(tx: Tx) -> T | None:
+            locked = owners.lock_existing(tx, owner, self.now())
+            return None if locked is None else work(locked)
+
+        return self.database.write(if_there)

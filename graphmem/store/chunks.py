@@ -1,0 +1,91 @@
+"""Chunks: the part of a record that the search indexes hold."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from graphmem.language.chunking import split_text
+from graphmem.language.embedding import Embedder, Vector
+from graphmem.language.terms import terms
+from graphmem.model.ids import derived_id
+from graphmem.model.times import microseconds
+from graphmem.store.owners import Locked
+
+EVERYWHERE = "any"
+"""The project or session token of a chunk that every project or session finds."""
+
+
+def scope_token(name: str | None) -> str:
+    return "none" if name is None else derived_id(name)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    id: str
+    record: str | None
+    kind: str
+    text: str
+    at: datetime
+    heading: str | None = None
+    """Embedded before the text: a speaker's name, or a section's title."""
+    project_token: str = scope_token(None)
+    session_token: str = scope_token(None)
+    embedding: Vector | None = None
+
+    @property
+    def embedded_text(self) -> str:
+        return embedded_text(self.heading, self.text)
+
+
+def embedded_text(heading: str | None, text: str) -> str:
+    return f"{heading}: {text}" if heading else text
+
+
+def chunks_of(
+    record: str,
+    kind: str,
+    text: str,
+    at: datetime,
+    *,
+    heading: str | None = None,
+    project: str | None = None,
+    session: str | None = None,
+) -> list[Chunk]:
+    tokens = scope_token(project), scope_token(session)
+    return [
+        Chunk(derived_id(record, "chunk", number, part), record, kind, part, at, heading, *tokens)
+        for number, part in enumerate(split_text(text))
+    ]
+
+
+def embedded(embedder: Embedder, chunks: Sequence[Chunk]) -> list[Chunk]:
+    """Calls the model, so it belongs before the transaction."""
+    vectors = embedder.documents([chunk.embedded_text for chunk in chunks])
+    return [replace(chunk, embedding=vector) for chunk, vector in zip(chunks, vectors, strict=True)]
+
+
+def write(locked: Locked, chunks: Sequence[Chunk]) -> None:
+    """Creates the chunks that are new, and gives a vector to those that had none."""
+    if chunks:
+        rows = [_row(chunk, locked.now) for chunk in {chunk.id: chunk for chunk in chunks}.values()]
+        kinds = sorted({chunk.kind for chunk in chunks})
+        locked.tx.run("chunks.write", owner_hash=locked.owner.uid, kinds=kinds, chunks=rows)
+
+
+def delete_of(locked: Locked, records: Collection[str]) -> None:
+    locked.tx.run("chunks.delete_of", uids=list(records))
+
+
+def _row(chunk: Chunk, now: datetime) -> dict[str, Any]:
+    properties = {
+        "kind": chunk.kind,
+        "text": chunk.text,
+        "heading": chunk.heading,
+        "terms": " ".join(terms(chunk.embedded_text)),
+        "project_hash": chunk.project_token,
+        "session_hash": chunk.session_token,
+        "at": microseconds(chunk.at),
+        "recorded_at": microseconds(now),
+    }
+    return {"uid": chunk.id, "record": chunk.record, "embedding": chunk.embedding, "properties": properties}

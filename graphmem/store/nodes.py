@@ -1,0 +1,34 @@
+"""What can be done with a node of any kind."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from graphmem.graph.database import Tx
+from graphmem.graph.values import fields
+from graphmem.model.owners import Owner
+from graphmem.store.owners import Locked
+
+
+def kinds(tx: Tx, owner: Owner, ids: Collection[str]) -> dict[str, str]:
+    """The kind of each id that this owner has."""
+    return tx.mapping("records.kinds", owner=owner.key, uids=list(ids))
+
+
+def properties(tx: Tx, owner: Owner, ids: Collection[str]) -> list[dict[str, Any]]:
+    return [fields(node) for node in tx.column("records.properties", owner=owner.key, uids=list(ids))]
+
+
+def delete(locked: Locked, ids: Collection[str]) -> None:
+    """Deletes the nodes with their chunks."""
+    if ids:
+        locked.tx.run("records.delete", owner=locked.owner.key, uids=list(set(ids)))
+
+
+def derive(locked: Locked, sources: Mapping[str, Collection[str]]) -> None:
+    """Draws DERIVED_FROM from each node to its sources, so that it is forgotten with them."""
+    if links := [{"uid": uid, "sources": list(ids)} for uid, ids in sources.items() if ids]:
+        locked.tx.run("records.derive", links=links)
+
+
+def derived_from(tx: Tx, ids: Collection[str]) -> dict[str, str]:
+    return tx.mapping("records.derived_from", uids=list(ids))

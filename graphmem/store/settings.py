@@ -1,0 +1,77 @@
+"""What a store remembers about itself: its language, embedder and single-valued predicates."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import Any
+
+from graphmem.graph.database import Database, Tx
+from graphmem.graph.migrations import await_indexes
+from graphmem.language.embedding import Embedder, same_model
+from graphmem.model.errors import IncompatibleStore
+from graphmem.model.owners import Owner
+from graphmem.model.predicates import is_among
+from graphmem.store import owners, profile, timelines
+from graphmem.store.claims import Touched
+
+
+def read(tx: Tx) -> dict[str, Any]:
+    return dict(tx.value("store.settings"))
+
+
+def set_defaults(tx: Tx, **defaults: Any) -> dict[str, Any]:
+    """Sets those that no other process has set, and returns all settings."""
+    settings: dict[str, Any] = defaults | tx.value("store.settings", ["locked"])
+    tx.run("store.update", settings=settings)
+    return settings
+
+
+def bind_embedder(database: Database, embedder: Embedder) -> dict[str, Any]:
+    """Makes it the store's embedder if there is none, and refuses it if there is another."""
+    probe = embedder.probe()
+    settings = database.read(read)
+    if "probe" not in settings:
+        identity = {"embedder": embedder.name, "embedder_is_loadable": embedder.loadable, "probe": probe}
+        settings = database.write(lambda tx: set_defaults(tx, **identity))
+    if not same_model(probe, settings["probe"]):
+        raise IncompatibleStore(
+            f"This store was made with the embedder {settings['embedder']} ({len(settings['probe'])} "
+            f"dimensions), and {embedder.name} ({len(probe)}) gives other vectors. Open it with the "
+            "first; reembed() then changes it to another."
+        )
+    return settings
+
+
+def ensure_vector_index(database: Database, settings: dict[str, Any], *, filtered: bool) -> None:
+    """A store that moves from 5.26 to a newer server gets its index again, with filters."""
+    wanted, other = ("filtered", "plain") if filtered else ("plain", "filtered")
+    if "probe" not in settings or settings.get("vector_index") == wanted:
+        return
+    dimensions = len(settings["probe"])
+    database.write(lambda tx: tx.run(f"store.drop_{other}_vector_index"))
+    database.write(lambda tx: tx.run(f"store.create_{wanted}_vector_index", dimensions=dimensions))
+    await_indexes(database)
+    database.write(lambda tx: tx.run("store.update", settings={"vector_index": wanted}))
+
+
+def change_single_valued(database: Database, predicates: Collection[str], now: datetime) -> None:
+    """Saves the list, and recomputes the timelines whose rule it changes."""
+    settings = database.read(read)
+    # What is still to recompute is saved too, so that an interrupted change goes on at the next open.
+    changed = (set(settings["single_valued"]) ^ set(predicates)) | set(settings.get("rules_changed", ()))
+    if not changed:
+        return
+    update = {"single_valued": sorted(predicates), "rules_changed": sorted(changed)}
+    database.write(lambda tx: tx.run("store.update", settings=update))
+
+    def recompute(owner: Owner) -> None:
+        def work(tx: Tx) -> None:
+            if locked := owners.lock_existing(tx, owner, now):
+                rows = tx.run("claims.series", owner=owner.key, subject=None, predicate=None)
+                touched = Touched({series: (name, None) for series, name in rows if is_among(name, changed)})
+                profile.follow(locked, timelines.recompute(locked, touched))
+
+        database.write(work)
+
+    for owner in database.read(lambda tx: owners.all_of_kind(tx, "user") + owners.all_of_kind(tx, "space")):
+        recompute(owner)
+    database.write(lambda tx: tx.run("store.update", settings={"rules_changed": None}))

@@ -1,0 +1,155 @@
+"""Deriving facts from claims, and keeping the stored facts equal to that."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from dataclasses import fields as dataclass_fields
+from datetime import datetime
+from typing import Any
+
+from graphmem.graph.database import Tx
+from graphmem.model.facts import Fact
+from graphmem.model.ids import derived_id
+from graphmem.model.messages import Source
+from graphmem.model.phrasing import phrase
+from graphmem.model.predicates import is_among
+from graphmem.model.timeline import Interval, TimedClaim, timeline
+from graphmem.store import claims
+from graphmem.store.claims import StoredClaim, Touched
+from graphmem.store.owners import Locked
+
+_TIMED_FIELDS = [each.name for each in dataclass_fields(TimedClaim) if each.name != "value"]
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A fact with its place in the graph."""
+
+    fact: Fact
+    series: str
+    personal: bool
+    interval: Interval
+    links: dict[str, list[str]]
+    """The ids at the end of each of its relationships."""
+    statements: list[str]
+
+    @property
+    def digest(self) -> str:
+        fact = self.fact
+        return derived_id(fact.text, fact.valid_to, fact.conflict, self.interval.exclusive, self.links)
+
+
+@dataclass
+class Changes:
+    written: list[Derived] = field(default_factory=list)
+    closed: list[Fact] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    personal: bool = False
+    """Whether one of the user's personal timelines was among those recomputed."""
+
+
+def recompute(locked: Locked, touched: Touched) -> Changes:
+    changes = Changes()
+    for derived, existing in _derive(locked.tx, touched, locked.single_valued, None):
+        for each in derived:
+            digest, was_open, _ = existing.pop(each.fact.id, (None, False, False))
+            if digest != each.digest:
+                changes.written.append(each)
+                changes.personal |= each.personal
+                if was_open and each.fact.valid_to:
+                    changes.closed.append(each.fact)
+        changes.removed += existing
+        changes.personal |= any(personal for _, _, personal in existing.values())
+    if changes.removed:
+        locked.tx.run("facts.delete", uids=changes.removed)
+    if changes.written:
+        locked.tx.run("facts.write", facts=[_row(locked, each) for each in changes.written])
+    return changes
+
+
+def as_known(tx: Tx, touched: Touched, known_at: datetime) -> list[Derived]:
+    """The facts that the claims recorded by then gave."""
+    single_valued = tx.value("store.settings")["single_valued"]
+    return [each for derived, _ in _derive(tx, touched, single_valued, known_at) for each in derived]
+
+
+def _derive(
+    tx: Tx, touched: Touched, single_valued: Collection[str], known_at: datetime | None
+) -> Iterator[tuple[list[Derived], dict[str, Any]]]:
+    single = {
+        series for series, (predicate, _) in touched.series.items() if is_among(predicate, single_valued)
+    }
+    wanted = [
+        {"series": series, "values": None if values is None or series in single else list(values)}
+        for series, (_, values) in touched.series.items()
+    ]
+    for series, nodes, facts in tx.run("claims.of_series", series=wanted) if wanted else []:
+        believed = {c["id"]: c for c in map(claims.stored, nodes) if _believed(c, known_at)}
+        intervals = timeline(map(_timed, believed.values()), single_valued=series in single)
+        yield [_derived(series, each, believed) for each in intervals], {uid: rest for uid, *rest in facts}
+
+
+def _believed(claim: StoredClaim, known_at: datetime | None) -> bool:
+    retracted_at = claim.get("retracted_at")
+    if known_at is None:
+        return retracted_at is None
+    return claim["recorded_at"] <= known_at and (retracted_at is None or known_at < retracted_at)
+
+
+def _timed(claim: StoredClaim) -> TimedClaim:
+    return TimedClaim(value=claim["value_key"], **{key: claim[key] for key in _TIMED_FIELDS if key in claim})
+
+
+def _fact_id(series: str, interval: Interval) -> str:
+    return derived_id(series, interval.value, interval.negated, interval.supported_by[0].id)
+
+
+def _derived(series: str, interval: Interval, by_id: dict[str, StoredClaim]) -> Derived:
+    support = [by_id[claim.id] for claim in interval.supported_by]
+    opening = support[0]
+    subject_id, subject = opening["names"]["subject"]
+    objects = [claim["names"]["object"] for claim in support if "object" in claim["names"]][:1]
+    value = objects[0][1] if objects else opening["object"]
+    sources = {
+        claim["message"]: Source(
+            id=claim["message"], message_id=claim.get("message_id"), session=claim.get("session")
+        )
+        for claim in sorted(support, key=lambda claim: (claim["said_at"], claim["turn"]))
+        if "message" in claim
+    }
+    fact = Fact(
+        id=_fact_id(series, interval),
+        subject=subject,
+        predicate=opening["predicate"],
+        object=value,
+        text=phrase(subject, opening["predicate"], value, interval.negated),
+        negated=interval.negated,
+        valid_from=interval.valid_from,
+        valid_to=interval.valid_to,
+        conflict=interval.conflict,
+        project=None if opening["personal"] else opening.get("project"),
+        at=min(claim["said_at"] for claim in support),
+        sources=tuple(sources.values()),
+    )
+    links = {
+        "SUBJECT": [subject_id],
+        "OBJECT": [uid for uid, _ in objects],
+        "SUPPORTED_BY": [claim["id"] for claim in support],
+        "ENDED_BY": [claim.id for claim in interval.ended_by],
+        "PREVIOUS": [_fact_id(series, earlier) for earlier in interval.previous],
+    }
+    statements = sorted({claim["statement"] for claim in support})
+    return Derived(fact, series, opening["personal"], interval, links, statements)
+
+
+def _row(locked: Locked, derived: Derived) -> dict[str, Any]:
+    properties = locked.node(
+        "fact",
+        derived.fact.id,
+        **derived.fact.model_dump(exclude={"id", "sources"}),
+        series=derived.series,
+        personal=derived.personal,
+        value_key=derived.interval.value,
+        exclusive=derived.interval.exclusive,
+        digest=derived.digest,
+    )
+    return {"properties": properties, "statements": derived.statements, **derived.links}

@@ -1,0 +1,52 @@
+"""The version chain that profiles, prompts, blocks and summaries share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from graphmem.graph.database import Tx
+from graphmem.graph.values import fields
+from graphmem.model.ids import derived_id
+
+
+@dataclass(frozen=True)
+class Chain:
+    """(holder)-[:head]->(newest:label)-[:PREVIOUS]->(older). `name` tells one holder's chains apart."""
+
+    holder: str
+    head: str
+    label: str
+    name: str = ""
+
+    @property
+    def series(self) -> str:
+        return derived_id(self.holder, self.head, self.name)
+
+    def insert(self, tx: Tx, versions: Sequence[dict[str, Any]]) -> None:
+        """Each has a `uid` and a `valid_from`, which gives its place. The holder must be locked.
+
+        Each gets a `position`, counted from 1 in the order of writing. A known uid changes nothing.
+        """
+        last = tx.value("versions.last_position", series=self.series) or 0
+        rows = [
+            version | {"position": position, "valid_from": version["valid_from"].astimezone(UTC)}
+            for position, version in enumerate(versions, last + 1)
+        ]
+        tx.run("versions.create", series=self.series, label=self.label, versions=rows)
+        self.relink(tx)
+
+    def relink(self, tx: Tx) -> None:
+        """Mends the chain after versions were deleted."""
+        tx.run("versions.relink", holder=self.holder, head=self.head, series=self.series)
+
+    def at(self, tx: Tx, as_of: datetime | None = None) -> dict[str, Any] | None:
+        """The version that held then, or the newest."""
+        options = ["as_of"] if as_of else []
+        found = tx.value("versions.at", options, series=self.series, as_of=as_of and as_of.astimezone(UTC))
+        return None if found is None else fields(found)
+
+    def history(self, tx: Tx, since: datetime | None = None) -> list[dict[str, Any]]:
+        """Oldest first: all versions, or those that held at `since` or after."""
+        rows = tx.column("versions.history", series=self.series, since=since and since.astimezone(UTC))
+        return [fields(row) for row in rows]
