@@ -300,7 +300,10 @@ def _korean_rules() -> list[_Rule]:
             lambda m, c: c.away("day", _DAY_COUNTS[m[1]] * (-1 if m[2] == "전" else 1)),
         ),
         (rf"(?:지난|최근) ?{count}(?: ?동안|간)?", lambda m, c: c.latest(_unit(m[2]), _count(m[1]))),
-        (rf"{count}(?:째|간| ?동안| 넘게)", lambda m, c: c.latest(_unit(m[2]), _count(m[1]), "for")),
+        (
+            rf"{count}(?:째|간| ?동안| 넘게| ?(?:됐|되었|넘었)\w*)",
+            lambda m, c: c.latest(_unit(m[2]), _count(m[1]), "for"),
+        ),
     ]
     word_end = r"(?=\W|$|[에은는이가을를도의만엔쯤초말밤]|부터|까지|였|예요|입니|야|아침|저녁)"
     return [(re.compile(rf"(?<!\w)(?:{rule}){word_end}"), read) for rule, read in rules]

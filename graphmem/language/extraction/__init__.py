@@ -1,18 +1,21 @@
 """Entities and claims out of text."""
 
+from graphmem.language.extraction.gliner_tier import GlinerExtractor
 from graphmem.language.extraction.spacy_tier import SpacyExtractor
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Extractor
 
-__all__ = ["SpacyExtractor", "build_extractor"]
+__all__ = ["GlinerExtractor", "SpacyExtractor", "build_extractor"]
 
 
 def build_extractor(choice: str | Extractor = "spacy", *, language: str = "en") -> Extractor:
     """The extractor of that name, or the caller's own. No model is loaded until it is first used."""
     if choice == "spacy":
         return SpacyExtractor(language=language)
+    if choice == "gliner":
+        return GlinerExtractor(base=SpacyExtractor(language=language))
     if not isinstance(choice, Extractor):
         raise InvalidInput(
-            f"{choice!r} is not an extractor: pass 'spacy' or an object with extract(messages)."
+            f"{choice!r} is not an extractor: pass 'spacy', 'gliner' or an object with extract(messages)."
         )
     return choice

@@ -1,5 +1,6 @@
 """Other names that a text itself gives to something."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import regex
@@ -15,7 +16,7 @@ _SHORT_FOR = regex.compile(r"[ ,(]+(?:which )?(?:is )?(?:stands for|short for) (
 
 def find_aliases(text: str, names: Sequence[tuple[int, int]]) -> Iterator[tuple[str, str]]:
     """(name, alias) pairs, given where the names in `text` start and end."""
-    for (start, end), (next_start, next_end) in zip(names, names[1:], strict=False):
+    for (start, end), (next_start, next_end) in itertools.pairwise(names):
         first, link, second = text[start:end], text[end:next_start], text[next_start:next_end]
         if _BRACKET.fullmatch(link) and text[next_end:].lstrip('"').startswith(")"):
             if _abbreviates(second, first) or (

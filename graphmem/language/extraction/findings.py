@@ -19,7 +19,9 @@ class Validity(NamedTuple):
 def validity(stance: Stance, dates: list[DateMention], now: datetime, *, bygone: bool = False) -> Validity:
     """When a claim holds. `bygone` marks a state told in the past tense, whose dates say when it held."""
     by_role = {date.role: date for date in reversed(dates)}
-    since, until, during = by_role.get("since"), by_role.get("until"), by_role.get("in")
+    since, until = by_role.get("since"), by_role.get("until")
+    # In "on a Saturday in May" the later date places the earlier one.
+    during = next((date for date in reversed(dates) if date.role == "in"), None)
     if (span := by_role.get("between")) and span.closing:
         end = span.closing if span.moment < span.closing <= now else span.period.end
         return Validity("assert" if bygone else stance, span.moment, end)

@@ -122,6 +122,8 @@ def _by_script(piece: str, usual: str) -> Iterator[tuple[str, str]]:
     if not (_HANGUL.search(piece) or _OTHER_LETTER.search(piece)):
         if _LATIN.search(piece):
             yield piece, "Latin"
+        elif piece.isdigit():  # It may answer a question.
+            yield piece, usual
         return
     run: list[str] = []
     current = ""

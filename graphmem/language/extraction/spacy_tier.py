@@ -7,9 +7,9 @@ from threading import Lock
 
 from graphmem.language.extraction.english.reader import EnglishReader
 from graphmem.language.extraction.findings import Findings
-from graphmem.language.extraction.passages import Passage, split_passages
-from graphmem.language.extraction.vocabulary import Lexicon, load_vocabulary
 from graphmem.language.extraction.korean.reader import KoreanReader
+from graphmem.language.extraction.passages import Passage, split_passages
+from graphmem.language.extraction.vocabulary import load_vocabulary
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Extraction, Utterance
 
@@ -22,9 +22,8 @@ class SpacyExtractor:
             raise InvalidInput(f"There is no extractor for the language {language!r}: use 'en' or 'ko'.")
         words = load_vocabulary([vocabulary] if isinstance(vocabulary, str | PathLike) else vocabulary)
         self._readers: dict[str, EnglishReader | KoreanReader] = {
-            "Latin": EnglishReader(words.english),
-            # Tools keep their Latin names in Korean.
-            "Hangul": KoreanReader(words.korean.extended(Lexicon(tools=list(words.english.tools)))),
+            "Latin": EnglishReader(words.english, lambda: self._warn_once("Latin")),
+            "Hangul": KoreanReader(words.korean),
         }
         self._usual_script = "Hangul" if language == "ko" else "Latin"
         self._warned: set[str] = set()
@@ -47,8 +46,8 @@ class SpacyExtractor:
         if script not in self._warned:
             self._warned.add(script)
             warnings.warn(
-                f"The extractor reads English and Korean, so text in {script} script gives no entities or "
-                "facts. It is still stored and searchable.",
+                f"The extractor reads English and Korean, so other text in {script} script gives no entities "
+                "or facts. It is still stored and searchable.",
                 stacklevel=3,
             )
 

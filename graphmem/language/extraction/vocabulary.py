@@ -6,14 +6,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, ConfigDict, ValidationError
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
 
 from graphmem.model.base import Frozen
 from graphmem.model.errors import InvalidInput
 from graphmem.model.predicates import normalise_predicate
 
 
-def _words(value: object) -> object:
+def _words(value: object) -> set[str]:
     items = value.split(",") if isinstance(value, str) else value
     if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
         raise ValueError("expected a list of words")
@@ -27,8 +27,8 @@ def _by_word(table: object) -> object:
     return {word: normalise_predicate(meaning) for meaning in table for word in _words(table[meaning])}
 
 
-Words = Annotated[frozenset[str], BeforeValidator(_words)]
-Meanings = Annotated[dict[str, str], BeforeValidator(_by_word)]
+Words = Annotated[frozenset[str], BeforeValidator(_words), Field(default_factory=frozenset)]
+Meanings = Annotated[dict[str, str], BeforeValidator(_by_word), Field(default_factory=dict)]
 
 
 class Lexicon(Frozen):
@@ -36,35 +36,35 @@ class Lexicon(Frozen):
 
     model_config = ConfigDict(extra="forbid")
 
-    states: Meanings = {}
-    starts: Meanings = {}
-    stops: Meanings = {}
-    events: Meanings = {}
-    attributes: Meanings = {}
-    favourites: Meanings = {}
-    roles: Meanings = {}
-    activities: Meanings = {}
-    types: Meanings = {}
-    spellings: Meanings = {}
-    switches: Words = frozenset()
-    ongoing: Words = frozenset()
-    habits: Words = frozenset()
-    chatter: Words = frozenset()
-    factive: Words = frozenset()
-    hedges: Words = frozenset()
-    fillers: Words = frozenset()
-    vague: Words = frozenset()
-    opinions: Words = frozenset()
-    traits: Words = frozenset()
-    diets: Words = frozenset()
-    professions: Words = frozenset()
-    female: Words = frozenset()
-    male: Words = frozenset()
-    pets: Words = frozenset()
-    jobs: Words = frozenset()
-    tools: Words = frozenset()
-    homes: Words = frozenset()
-    pastimes: Words = frozenset()
+    states: Meanings
+    starts: Meanings
+    stops: Meanings
+    events: Meanings
+    attributes: Meanings
+    favourites: Meanings
+    roles: Meanings
+    activities: Meanings
+    types: Meanings
+    spellings: Meanings
+    switches: Words
+    ongoing: Words
+    habits: Words
+    chatter: Words
+    factive: Words
+    hedges: Words
+    fillers: Words
+    vague: Words
+    opinions: Words
+    traits: Words
+    diets: Words
+    professions: Words
+    female: Words
+    male: Words
+    pets: Words
+    jobs: Words
+    tools: Words
+    homes: Words
+    pastimes: Words
 
     def extended(self, other: "Lexicon") -> "Lexicon":
         return self.model_copy(
@@ -72,19 +72,24 @@ class Lexicon(Frozen):
         )
 
 
+_EMPTY = Lexicon.model_validate({})
+
+
 class Vocabulary(Frozen):
     model_config = ConfigDict(extra="forbid")
 
-    english: Lexicon = Lexicon()
-    korean: Lexicon = Lexicon()
+    english: Lexicon = _EMPTY
+    korean: Lexicon = _EMPTY
 
 
 def load_vocabulary(extra: Iterable[str | PathLike[str]] = ()) -> Vocabulary:
     """The built-in words, extended by each file in turn."""
-    english, korean = Lexicon(), Lexicon()
+    english, korean = _EMPTY, _EMPTY
     for path in (*sorted(Path(__file__).parent.glob("*/vocabulary.toml")), *map(Path, extra)):
         addition = _read(path)
         english, korean = english.extended(addition.english), korean.extended(addition.korean)
+    # Tools keep their Latin names in Korean.
+    korean = korean.model_copy(update={"tools": korean.tools | english.tools})
     return Vocabulary(english=english, korean=korean)
 
 

@@ -5,13 +5,15 @@ from datetime import datetime
 
 from graphmem.language.extraction.english.actions import read_action
 from graphmem.language.extraction.english.clauses import Clause, ClauseFinder
-from graphmem.language.extraction.english.copulas import read_age, read_copula, read_naming
+from graphmem.language.extraction.english.copulas import read_copula, read_naming
 from graphmem.language.extraction.english.frames import read_frames
 from graphmem.language.extraction.english.morphology import Dictionary
+from graphmem.language.extraction.english.people import read_age
 from graphmem.language.extraction.english.phrases import Phrases, listed
 from graphmem.language.extraction.english.referents import Heard, Party, Referents
 from graphmem.language.extraction.english.repairs import Repairer
 from graphmem.language.extraction.english.statement import Statement
+from graphmem.language.extraction.english.switches import read_switch
 from graphmem.language.extraction.english.words import Sentence, Word
 from graphmem.language.extraction.findings import Findings, Validity
 from graphmem.language.extraction.vocabulary import Lexicon
@@ -59,7 +61,9 @@ class ClaimReader:
                 continue
             is_former = sentence.lower(word.i - 1) in ("former", "ex")
             for name in names:
-                if (name.text != heard.listener and name.type != "place") or sentence.lower(word.i + 1) != ",":
+                if (name.text != heard.listener and name.type != "place") or sentence.lower(
+                    word.i + 1
+                ) != ",":
                     findings.mention(
                         name.text, "thing" if role in self._lexicon.pets else "person", certain=True
                     )
@@ -112,10 +116,8 @@ class ClaimReader:
         if clause.lemma == "be" and any(noun.first("poss") for noun in clause.verb.all("attr")):
             return True
         if any(child.lower == "the" for child in word.all("det")):
-            return (
-                not word.first("relcl", "acl", "prep")
-                or (word.first("prep") is not None
-                and " of " in party.name)
+            return not word.first("relcl", "acl", "prep") or (
+                word.first("prep") is not None and " of " in party.name
             )
         is_terse = word.tag == "NN" and not word.first("det") and clause.lemma in ("be", "set")
         return is_terse and any(
@@ -137,10 +139,15 @@ def _is_planned(clause: Clause, now: datetime) -> bool:
 def _read_statement(statement: Statement) -> None:
     clause = statement.clause
     is_copula = clause.lemma in ("be", "become") and not clause.able
+    is_copula |= (
+        clause.lemma in ("go", "turn")
+        and clause.is_done
+        and clause.sentence.lower(clause.verb.i + 1) in statement.lexicon.diets
+    )
     has_age = (is_copula or clause.lemma == "turn") and read_age(statement)
     if has_age and not any(word.is_noun and word.lower[:4] != "year" for word in clause.verb.all("attr")):
         return
-    if read_naming(statement):
+    if read_naming(statement) or read_switch(statement):
         return
     is_owned_thing = statement.subject.owner is not None and not statement.subject.person
     if not (is_copula and is_owned_thing) and read_frames(statement):

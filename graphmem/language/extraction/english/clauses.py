@@ -40,6 +40,10 @@ class Clause:
     """Its own words in order, without those of other clauses."""
     dates: list[DateMention]
 
+    @property
+    def is_done(self) -> bool:
+        return self.tense in ("past", "perfect")
+
     def says(self, *words: str) -> bool:
         return any(word.lower in words for word in self.words)
 
@@ -179,9 +183,11 @@ class ClauseFinder:
         """Looks through verbs that only say when: "used to", "started", "stopped"."""
         verb, lemma = clause.verb, clause.lemma
         inner = verb.first("xcomp")
+        if verb.lower == "got" and clause.tense == "perfect" and not inner and not clause.passive:
+            return replace(clause, lemma="have", tense="present")
         if inner is None or clause.passive or clause.negated or not inner.is_verb:
             return clause
-        done = clause.tense in ("past", "perfect")
+        done = clause.is_done
         gives_up = lemma == "give" and clause.says("up")
         if verb.lower == "used" or (done and inner.tag == "VBG" and (lemma in ("stop", "quit") or gives_up)):
             if verb.lower == "used" and inner.i != verb.i + 2:

@@ -7,29 +7,22 @@ from graphmem.language.extraction.english.phrases import Item
 from graphmem.language.extraction.english.statement import Statement
 from graphmem.language.extraction.english.words import Word
 from graphmem.language.extraction.findings import Validity
+from graphmem.model.predicates import LASTING, OBJECT_TYPES
 
-_OBJECT_TYPES = {
-    **dict.fromkeys(("lives_in", "comes_from", "born_in"), "place"),
-    **dict.fromkeys(("works_at", "studies_at"), "organization"),
-    "spouse": "person",
-    "uses": "product",
-}
-_OVER_IF_PAST = frozenset(
-    {"lives_in", "works_at", "works_as", "works_in", "studies_at", "spouse", "allergic_to"}
-)
 _OPPOSITES = {"likes": "dislikes", "dislikes": "likes"}
+_TASTES = frozenset({"likes", "dislikes", "prefers", "interested_in", "afraid_of"})
+_SHORTEST_STAY_DAYS = 28
 
 
 def read_frames(statement: Statement) -> bool:
-    """Records what the vocabulary makes of the clause. False if it does not know the verb."""
+    """Records what the vocabulary makes of the clause. False if it makes nothing of it."""
     clause, lexicon = statement.clause, statement.lexicon
-    if clause.lemma in lexicon.switches and _read_switch(statement):
-        return True
     known = False
-    done = clause.tense in ("past", "perfect") and not clause.negated and not clause.able
+    done = clause.is_done and not clause.negated and not clause.able
     for frame, governor in _frames(statement):
         if predicate := lexicon.events.get(frame):
-            known |= _record(statement, predicate, governor, statement.when())
+            is_event = predicate != "visited" or clause.tense == "perfect"
+            known |= is_event and _record(statement, predicate, governor, statement.when())
         elif predicate := lexicon.starts.get(frame):
             known |= done and _record(statement, predicate, governor, statement.when(), changed=True)
         elif predicate := lexicon.stops.get(frame):
@@ -41,311 +34,165 @@ def read_frames(statement: Statement) -> bool:
 
 def _frames(statement: Statement) -> Iterator[tuple[str, Word]]:
     """Each way to read the verb, such as "work at" or "be fan of", and the word that governs its object."""
-    clause = statement.clause
+    clause, lexicon = statement.clause, statement.lexicon
     verb = clause.verb
     stem = f"be {verb.lower}" if clause.passive else clause.lemma
-    if clause.able and clause.negated and f"cannot {stem}" in statement.lexicon.states:
+    if clause.able and clause.negated and f"cannot {stem}" in lexicon.states:
         stem = f"cannot {stem}"
-    stems = [
-        " ".join([stem, *(word.lower for word in verb.all("prt") if word.lower not in ("back", "over"))])
-    ]
-    yield stems[0], verb
-    if complement := verb.first("attr", "acomp", "dobj", "oprd"):
-        noun = "job" if complement.lower in statement.lexicon.jobs else singular(complement.lower)
-        stems = [f"{stem} {noun}", f"{stem} {complement.lower}"] + ([] if clause.lemma != "work" else stems)
-        if stem in ("join", "leave"):
-            stems.append(stem)
+    stem = " ".join([stem, *(word.lower for word in verb.all("prt") if word.lower not in ("back", "over"))])
+    yield stem, verb
+    complement = verb.first("attr", "acomp", "dobj", "oprd")
+    stems = [stem]
+    if complement:
+        noun = "job" if complement.lower in lexicon.jobs else singular(complement.lower)
+        stems = [f"{stem} {noun}", f"{stem} {complement.lower}"]
     for prep in statement.prepositions():
         # "Be from" needs its words side by side: "I'm tired from work" is not about origins.
-        if clause.lemma != "be" or prep.head in (verb, complement):
-            yield from ((f"{stem} {prep.lower}", prep) for stem in dict.fromkeys(stems))
+        if clause.lemma == "be" and prep.head not in (verb, complement):
+            continue
+        frames = [f"{each} {prep.lower}" for each in stems]
+        # "Study law at Leiden" names a place as "study at" does; "move the sofa to" is no "move to".
+        if lexicon.states.get(f"{stem} {prep.lower}") in LASTING or stem == "join":
+            frames.append(f"{stem} {prep.lower}")
+        yield from ((frame, prep) for frame in dict.fromkeys(frames))
 
 
 def _state_time(statement: Statement, predicate: str) -> Validity | None:
     """When a state holds, or None if the clause tells of a single occasion."""
     clause = statement.clause
+    if clause.able and predicate == "dislikes":
+        return Validity()
     if clause.able and not clause.negated and predicate not in ("speaks", "plays"):
         return None
     if clause.tense == "progressive" and clause.lemma not in statement.lexicon.ongoing:
         return None
-    if clause.tense == "perfect" and (clause.lemma == "get" or clause.says("always")):
-        return statement.when()
-    continues = any(date.role in ("since", "for") for date in clause.dates) or clause.says(
-        "since", "for", "all"
-    )
-    if clause.tense == "past" or (clause.tense == "perfect" and not continues and clause.lemma != "be"):
-        is_brief = any(d.role == "in" and (d.period.end - d.period.start).days < 28 for d in clause.dates)
-        if predicate not in _OVER_IF_PAST or is_brief or clause.negated:
+    continues = clause.says("since", "for", "all", "always") or clause.lemma == "be" or clause.passive
+    if clause.tense == "past" or (clause.tense == "perfect" and not continues):
+        stays = [date.period.end - date.period.start for date in clause.dates if date.role == "in"]
+        if predicate not in LASTING or clause.negated or any(s.days < _SHORTEST_STAY_DAYS for s in stays):
             return None
         return statement.when(bygone=True)
-    if clause.able and predicate == "dislikes":
-        return Validity()
     return statement.when()
 
 
-def _objects(statement: Statement, governor: Word) -> list[Item]:
+def _objects(statement: Statement, predicate: str, governor: Word) -> list[Item]:
     clause = statement.clause
-    heads = governor.all("dobj", "pobj", "oprd") if governor.i >= clause.verb.i else []
-    items = statement.items(
-        [
-            head
-            for head in heads
-            if (head.i > governor.i and not head.is_verb) or (head.tag == "VBG" and not head.children)
-        ]
-    )
-    for head in [
-        *governor.all("xcomp", "pcomp"),
-        *(head for head in heads if head.tag == "VBG" and head.children),
-    ]:
-        if (
-            governor is clause.verb
-            and statement.lexicon.states.get(clause.lemma) not in ("likes", "dislikes", "prefers")
-            and not clause.able
-        ):
-            continue
-        verbs = [head]
-        for verb in verbs:
-            verbs += [
-                other
-                for other in verb.all("conj")
-                if (other.tag[:2] in ("NN", head.tag[:2])
-                and not other.first("nsubj", "aux", "neg"))
-                or (other.first("aux")
-                and other.all("aux")[0].tag == "TO")
-            ]
-        for verb in verbs:
-            text = (
-                statement.phrases.activity(clause, verb)
-                if verb.is_verb
-                else statement.phrases.noun(clause.sentence, verb)
-            )
-            if text and not verb.first("nsubj"):
-                items.append(Item(verb, text))
-    for head in heads:
-        if (
-            head.lower == "it"
-            and statement.by_speaker
-            and clause.tense == "present"
-            and len(clause.words) < 7
-        ):
-            if (party := statement.referents.party(head)) and statement.referents.was_asked:
-                items.append(Item(head, party.name))
+    heads = [head for head in governor.all("dobj", "pobj", "oprd") if head.i > governor.i]
+    doings = [head for head in heads if head.tag == "VBG" and head.first("dobj", "prep", "prt")]
+    items = statement.items([head for head in heads if head not in doings])
+    if predicate in _TASTES:
+        for head in (*doings, *governor.all("xcomp", "pcomp")):
+            items += statement.phrases.activities(clause, head)
+    for head in [*heads, *(word for word in clause.verb.all("advmod") if word.lower == "there")]:
+        # "I love it" is mostly praise, unless it answers a question or reports a change.
+        is_clear = head.lower in ("it", "there") and (
+            statement.referents.was_asked or clause.says("now", "anymore")
+        )
+        if is_clear and statement.by_speaker and (party := statement.referents.party(head)):
+            items.append(Item(head, party.name))
     return items
 
 
 def _record(
     statement: Statement, predicate: str, governor: Word, when: Validity, *, changed: bool = False
 ) -> bool:
-    clause = statement.clause
-    items = _objects(statement, governor)
-    if when.stance == "deny" and is_qualified(statement, governor):
+    if when.stance == "deny" and statement.is_qualified(governor):
         return True
+    items = _objects(statement, predicate, governor)
+    understood = predicate == "lives_in" and not changed
     if predicate == "lives_in":
-        items = _homes(statement, items, when, changed)
-    recorded = predicate == "lives_in" and bool(items or governor.first("pobj")) and not changed
+        understood |= any(item.word.lower in statement.lexicon.homes for item in items)
+        items = list(_places(statement, items, when))
+    elif predicate == "works_at" and changed:
+        items = [item for item in items if _is_employer(statement, item)]
+    elif predicate == "has":
+        items = [item for item in items if not _is_errand(item.word)]
     for n, item in enumerate(items):
-        if changed and predicate == "works_at" and not _is_employer(statement, item):
-            continue
-        actual, value = _refined(predicate, item)
-        if kind := _OBJECT_TYPES.get(actual):
-            if item.name or (
-                kind != "product" and item.is_bare and actual != "spouse" and _could_be_name(statement, item)
-            ):
-                statement.findings.mention(value, kind, certain=kind != "product")
-        if (
-            actual == "has"
-            and item.word.first("relcl", "acl", "xcomp")
-            and not statement.phrases.names_given(clause.sentence, item.word)
-        ):
-            if (
-                not item.word.first("det", "nummod")
-                or (item.word.first("relcl")
-                and item.word.all("relcl")[0].first("aux"))
-            ):
-                continue
         time = when._replace(stance="deny") if item.negated and when.stance == "assert" else when
-        statement.claim(actual, value, time, joins=n > 0)
-        if actual in _OPPOSITES and time.stance == "assert" and clause.says("now"):
-            statement.claim(_OPPOSITES[actual], value, time._replace(stance="end"))
-        if actual == "has" and time.stance == "assert":
-            _record_names(statement, item)
-        recorded = True
-    return recorded
+        _record_item(statement, predicate, item, time, joins=n > 0)
+    return understood or bool(items)
 
 
-def _refined(predicate: str, item: Item) -> tuple[str, str]:
-    head = item.word
-    if predicate == "has" and singular(head.lower) == "allergy" and " " in item.text:
-        return "allergic_to", item.text.rsplit(" ", 1)[0]
-    return predicate, item.text
-
-
-def _record_names(statement: Statement, item: Item) -> None:
-    role = statement.referents.role(item.word)
-    for name in statement.phrases.names_given(statement.clause.sentence, item.word):
-        statement.findings.mention(
-            name.text, "thing" if not role or role in statement.lexicon.pets else "person"
+def _record_item(statement: Statement, predicate: str, item: Item, when: Validity, *, joins: bool) -> None:
+    clause, value = statement.clause, item.text
+    if predicate == "has" and singular(item.word.lower) == "allergy" and " " in value:
+        predicate, value = (
+            "allergic_to",
+            value.rsplit(" ", 1)[0].removeprefix("severe ").removeprefix("mild "),
         )
-        statement.claim(role or singular(item.word.lower), name.text)
+    elif predicate == "speaks":
+        value = value.split()[-1]
+    elif predicate == "does":
+        predicate = statement.activity_with(item, predicate)
+    kind = OBJECT_TYPES.get(predicate)
+    if kind and (predicate == "lives_in" or statement.could_be_name(item)):
+        statement.findings.mention(value, kind, certain=True)
+    statement.claim(predicate, value, when, joins=joins)
+    if when.stance != "assert":
+        return
+    if predicate in _OPPOSITES and clause.sentence.lower(item.word.i + 1) == "now":
+        statement.claim(_OPPOSITES[predicate], value, when._replace(stance="end"))
+    if predicate == "has":
+        role = statement.referents.role(item.word)
+        for name in statement.phrases.names_given(clause.sentence, item.word):
+            statement.relate(statement.subject.name, role or singular(item.word.lower), name.text, when)
 
 
-def is_qualified(statement: Statement, governor: Word) -> bool:
-    """ "I don't drink coffee after six" does not deny drinking coffee."""
-    clause = statement.clause
-    if (
-        clause.says("often", "always", "usually", "yet", "well", "enough")
-        or (clause.verb.first("npadvmod")
-        and not clause.dates
-        and not clause.says("days"))
-    ):
-        return True
-    if clause.says("much") and not clause.says("like", "enjoy"):
-        return True
-    return any(
-        prep is not governor
-        and prep.lower not in ("of", "because", "due", "since", "as")
-        and clause.sentence.lower(prep.i + 1) != "all"
-        for prep in statement.prepositions()
-        if prep.i > governor.i
-    )
+def _is_errand(thing: Word) -> bool:
+    """ "I have a report to finish" is about the finishing."""
+    return any(aux.tag == "TO" for verb in thing.all("relcl", "acl") for aux in verb.all("aux"))
 
 
-def _could_be_name(statement: Statement, item: Item) -> bool:
-    """For text in lower case, where only the grammar marks a name."""
-    word = item.word
-    if item.name or word.tag.startswith("NNP") or word.label in ("GPE", "ORG"):
-        return True
-    return item.is_bare and not all(map(statement.dictionary.knows, item.text.lower().split()))
-
-
-def _homes(statement: Statement, items: list[Item], when: Validity, changed: bool) -> list[Item]:
+def _places(statement: Statement, items: list[Item], when: Validity) -> Iterator[Item]:
     """A flat is no answer to where someone lives, and must not replace a town."""
-    places = []
+    dictionary = statement.dictionary
     for item in items:
+        word = item.word
         if item.text.lower() in statement.lexicon.tools:
             statement.claim("uses", item.text, when)
-        elif item.word.lower in statement.lexicon.homes:
-            inside = [
-                noun
-                for prep in statement.prepositions()
-                if prep.lower in ("in", "of") and prep.i > item.word.i
-                for noun in prep.all("pobj")
-            ]
-            towns = [town for town in statement.items(inside) if town.name]
-            places += (
-                towns[:1]
-                if changed or not towns or (towns[0].word.head and towns[0].word.head.lower == "of")
-                else []
-            )
+        elif word.lower in statement.lexicon.homes and not item.name:
+            towns = [town for town in statement.items(statement.governed_by("in", "of")) if town.name]
+            yield from towns[:1]
             if not towns:
                 statement.claim("home", item.text, when)
-        elif _could_be_name(statement, item) or (
-            item.is_bare
-            and item.word.tag == "NN"
-            and item.text == item.word.text
-            and item.word.lower not in statement.dictionary.verbs | statement.dictionary.adjectives
+        elif statement.could_be_name(item) or (
+            item.is_bare and word.lower not in dictionary.verbs and word.lower not in dictionary.adjectives
         ):
-            places.append(item)
-    return places
+            yield item
 
 
 def _is_employer(statement: Statement, item: Item) -> bool:
-    if (
-        statement.clause.verb.first("dobj")
-        and statement.clause.verb.all("dobj")[0].lower in statement.lexicon.jobs
-    ):
+    lexicon = statement.lexicon
+    if any(word.lower in lexicon.jobs for word in statement.clause.verb.all("dobj")):
         return True
-    if item.word.lower in statement.lexicon.pastimes or item.text.lower() in statement.lexicon.pastimes:
+    if item.word.lower in lexicon.pastimes or item.word.label in ("GPE", "LOC", "EVENT"):
         return False
-    name = item.name
-    return _could_be_name(statement, item) and not (
-        name and name.type in ("place", "event") and name.words[-1].label == "GPE"
-    )
+    return statement.could_be_name(item)
 
 
 def _record_stop(statement: Statement, predicate: str, governor: Word) -> bool:
     when = statement.when("end")
     heads = governor.all("dobj", "pobj")
     if predicate in ("works_at", "does") and any(head.lower in statement.lexicon.jobs for head in heads):
-        named = statement.items(
-            [n for p in statement.prepositions() if p.lower in ("at", "with") for n in p.all("pobj")]
-        )
-        named = named or [Item(w, w.name.text) for head in heads for w in head.all("compound") if w.name]
-        statement.claim("works_at", named[0].text if named else "", when)
+        employers = [item.text for item in statement.items(statement.governed_by("at", "with"))]
+        employers += [word.name.text for head in heads for word in head.all("compound") if word.name]
+        statement.claim("works_at", employers[0] if employers else "", when)
         return True
     recorded = False
     for item in statement.items(heads):
-        actual = predicate
-        if predicate == "does":
-            actual = activity_of(statement, item, "works_at" if _is_employer(statement, item) else "does")
-        elif (predicate == "works_at" and item.name and item.word.label == "GPE") or (predicate == "works_at" and not _is_employer(statement, item)) or (
-            predicate == "lives_in" and not _could_be_name(statement, item)
-        ) or (predicate == "has" and not statement.referents.owner(item.word)):
-            continue
-        statement.claim(actual, item.text, when)
-        recorded = predicate != "has"  # The sale is a fact too.
+        if ended := _ended_predicate(statement, predicate, item):
+            if kind := OBJECT_TYPES.get(ended):
+                statement.findings.mention(item.text, kind, certain=True)
+            statement.claim(ended, item.text, when)
+            recorded = ended != "has"  # The sale is a fact too.
     return recorded
 
 
-def activity_of(statement: Statement, item: Item, otherwise: str) -> str:
-    """What one does with the thing: coffee is drunk and chess is played."""
-    if item.text.lower() in statement.lexicon.tools:
-        return "uses"
-    activities = statement.lexicon.activities
-    return activities.get(item.text.lower()) or activities.get(item.word.lower, otherwise)
-
-
-def _read_switch(statement: Statement) -> bool:
-    """ "Switched from A to B" ends one value and starts another."""
-    clause, lexicon = statement.clause, statement.lexicon
-    if clause.tense not in ("past", "perfect") or clause.negated:
-        return False
-    sides = {
-        prep.lower: statement.items(prep.all("pobj")) for prep in reversed(list(statement.prepositions()))
-    }
-    thing = clause.verb.first("dobj")
-    old, new = sides.get("from", []), sides.get("to", [])
-    if clause.lemma in ("replace", "swap", "ditch", "drop") and thing:
-        old, new, thing = statement.items([thing]), sides.get("with") or sides.get("for", []), None
-    if not new:
-        return False
-    moves_house = (
-        clause.lemma in ("move", "relocate", "migrate") and activity_of(statement, new[0], "") != "uses"
-    )
-    subject, measure = None, False
-    if thing and thing.lower in lexicon.jobs | {"jobs", "companies"}:
-        predicate = "works_at"
-    elif thing or not statement.subject.person:
-        setting = statement.phrases.noun(clause.sentence, thing) if thing else statement.subject.name
-        if not setting or not (
-            new[0].name or new[0].word.tag == "CD" or new[0].word.first("nummod") or clause.lemma == "change"
-        ):
-            return False
-        owner = statement.referents.owner(thing) if thing else statement.subject.owner
-        subject, predicate = (owner, attribute(statement, setting)) if owner else (setting, "is")
-        if not thing and not owner and activity_of(statement, new[0], "") == "uses":
-            predicate = "uses"
-        measure = predicate != "uses"
-    elif moves_house:
-        if not all(_could_be_name(statement, item) for item in new):
-            return False
-        predicate = "lives_in"
-    else:
-        predicate = activity_of(statement, new[0], activity_of(statement, old[0], "uses") if old else "uses")
-    for items, when in ((old, statement.when("end")), (new, statement.when())):
-        for item in items:
-            if predicate in ("lives_in", "works_at"):
-                statement.findings.mention(item.text, _OBJECT_TYPES[predicate], certain=True)
-            statement.claim(predicate, item.text, when, subject=subject, measure=measure)
-    return True
-
-
-def attribute(statement: Statement, phrase: str) -> str:
-    """The predicate for "my <phrase>"."""
-    words = [
-        statement.lexicon.attributes.get(word, word) if word.startswith(("fav", "colo")) else word
-        for word in phrase.lower().replace("-", " ").split()
-    ]
-    return statement.lexicon.attributes.get(" ".join(words)) or "_".join(
-        word for word in words if word.isalnum()
-    )
+def _ended_predicate(statement: Statement, predicate: str, item: Item) -> str | None:
+    if predicate == "does":
+        return statement.activity_with(item, "works_at" if _is_employer(statement, item) else "does")
+    if predicate == "works_at":
+        return predicate if _is_employer(statement, item) and not item.word.first("poss") else None
+    if predicate == "has":
+        return predicate if statement.referents.owner(item.word) else None
+    return predicate if statement.could_be_name(item) else None

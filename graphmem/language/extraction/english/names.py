@@ -85,7 +85,7 @@ class NameFinder:
             return labelled or unknown or lower in self._lexicon.tools
         if lower in _FUNCTION_WORDS:
             if text in ("US", "WHO"):
-                return sentence.lower(word.i - 1) == "the"
+                return sentence.lower(word.i - 1) in ("the", "a")
             # Inside a title, as in "Gone With The Wind".
             inside = word.i > 0 and text != "I" and sentence.words[word.i - 1].text[0].isupper()
             return inside and word.continues_label and word.label in _TYPES

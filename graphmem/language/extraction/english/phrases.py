@@ -1,63 +1,27 @@
 """Turns parts of a parse into the words of a subject or an object."""
 
+import itertools
 import re
 from typing import NamedTuple
 
 from graphmem.language.extraction.english.clauses import Clause
 from graphmem.language.extraction.english.morphology import Dictionary, gerund, singular
 from graphmem.language.extraction.english.names import PRONOUNS
-from graphmem.language.extraction.english.words import Name, Sentence, Word
+from graphmem.language.extraction.english.words import Name, Sentence, Word, word_set
 from graphmem.language.extraction.vocabulary import Lexicon
 
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "poss", "quantmod")
-_POINTING = frozenset({"this", "that", "these", "those", "your", "such", "what", "which", "whatever", "same"})
-_EMPTY_MODIFIERS = frozenset(
-    {"own", "new", "few", "other", "many", "several", "more", "much", "current", "very", "really"}
+_POINTING = word_set("this that these those your such what which whatever same")
+_EMPTY_MODIFIERS = word_set("own new few other many several more much current very really")
+_AMOUNTS = word_set("lot lots plenty bunch couple ton tons kind kinds sort sorts type types bit")
+_ARTICLES = word_set("a an the")
+_ASIDES = word_set(
+    "now anymore too again still also actually currently not n't no longer any more really definitely just "
+    "though instead already always"
 )
-_MEASURE_WORDS = frozenset(
-    {
-        "lot",
-        "lots",
-        "bunch",
-        "couple",
-        "ton",
-        "tons",
-        "kind",
-        "kinds",
-        "sort",
-        "sorts",
-        "type",
-        "types",
-        "bit",
-    }
-)
-_ARTICLES = frozenset({"a", "an", "the"})
-_ASIDES = frozenset(
-    {
-        "now",
-        "anymore",
-        "too",
-        "again",
-        "still",
-        "also",
-        "actually",
-        "currently",
-        "not",
-        "n't",
-        "no",
-        "longer",
-        "any",
-        "more",
-        "really",
-        "definitely",
-        "just",
-        "probably",
-        "though",
-        "instead",
-        "already",
-        "always",
-    }
-)
+_TRAILING = _ASIDES | word_set("these days right at all")
+_VALUE_ENDS = word_set("; but because instead not ( - — –")
+_LIGHT_VERBS = word_set("go get have do make take")
 _LONGEST_VALUE = 12
 
 
@@ -77,6 +41,10 @@ class Item(NamedTuple):
     def is_bare(self) -> bool:
         return not self.word.first("det", "poss", "nummod")
 
+    @property
+    def is_quantity(self) -> bool:
+        return not self.name and (self.word.tag == "CD" or self.word.first("nummod") is not None)
+
 
 class Phrases:
     def __init__(self, lexicon: Lexicon, dictionary: Dictionary) -> None:
@@ -87,97 +55,100 @@ class Phrases:
         """The informative things in a list, with any contrast ("tea but not coffee") marked."""
         sentence = clause.sentence
         members = [member for head in heads for member in listed(sentence, head)]
-        contrasts = _contrasts(clause, members)
-        lacking = any(
-            child.lower in ("neither", "no") for head in heads for child in head.all("preconj", "det")
-        )
-        found = [
-            Item(word, text, lacking or word in contrasts)
-            for word in dict.fromkeys(members + contrasts)
-            if (text := self.noun(sentence, word))
-        ]
-        return list({item.text: item for item in found}.values())
+        given = {word for head in heads for name in self.names_given(sentence, head) for word in name.words}
+        contrasts = _contrasts(sentence, members) if members else []
+        lacking = any(head.has("neither", "no") for head in heads)
+        found = {
+            text: Item(word, text, lacking or word in contrasts)
+            for word in members + contrasts
+            if word not in given and (text := self.noun(sentence, word))
+        }
+        return list(found.values())
 
     def noun(self, sentence: Sentence, head: Word) -> str | None:
         """The noun with what narrows it, or None if it says nothing away from its context."""
         if head.quoted and (title := _quoted_title(sentence, head)):
             return title
         if head.name:
-            names = self.names_given(sentence, head)
-            counted = head.first("nummod")
-            if counted and counted.i < head.name.words[0].i:
-                return sentence.between(counted, head.name.words[-1])
-            return names[0].text if names else head.name.text
-        if head.lower in PRONOUNS or head.date or not head.text[0].isalnum():
-            return None
+            count = head.first("nummod")
+            is_counted = count is not None and count.i < head.name.words[0].i
+            return sentence.between(count, head.name.words[-1]) if count and is_counted else head.name.text
         part = next(
             (noun for prep in head.all("prep") if prep.lower == "of" for noun in prep.all("pobj")), None
         )
-        if part and head.lower in _MEASURE_WORDS:
+        if part and head.lower in _AMOUNTS:
             return self.noun(sentence, part)
-        if any(child.lower in _POINTING for child in head.all("det", "poss", "amod", "predet")):
-            return None
-        if not (
-            head.is_noun
-            or head.tag in ("VBG", "CD", "FW", "ADD", "XX")
-            or head.dep in ("dobj", "pobj", "conj")
-        ):
+        if not self._is_informative(head):
             return None
         first = self._first_word(sentence, head)
-        if self._is_vague(head) and not any(word.dep in ("compound", "nummod") for word in head.children):
+        if part is None or not 0 < part.i - head.i < 6 or part.date:
+            return sentence.between(first, head)
+        if not self.noun(sentence, part):
             return None
-        if head.lower in ("one", "ones") or (head.tag == "CD" and head.first("prep")):
-            return None
-        last = head
-        if part and part.i - head.i < 6 and not part.date:
-            if not self.noun(sentence, part):
-                return None
-            last = part.name.words[-1] if part.name else part
-        text = sentence.between(first, last)
-        return re.sub(r"\b(?:my|our) ", "", text) if last is not head else text
+        return re.sub(
+            r"\b(?:my|our) ", "", sentence.between(first, part.name.words[-1] if part.name else part)
+        )
 
-    def _is_vague(self, word: Word) -> bool:
-        vague = self._lexicon.vague
-        return word.lower in vague or singular(word.lower) in vague or word.lower in self._lexicon.fillers
+    def _is_informative(self, head: Word) -> bool:
+        if head.lower in PRONOUNS or head.lower in ("one", "ones") or head.date or not head.text[0].isalnum():
+            return False
+        if not (head.is_noun or head.tag in ("VBG", "CD") or head.dep in ("dobj", "pobj", "conj")):
+            return False
+        if any(word.lower in _POINTING for word in head.all("det", "poss", "amod", "predet")):
+            return False
+        if head.tag == "CD":
+            return not head.first("prep")
+        is_vague = bool({head.lower, singular(head.lower)} & self._lexicon.vague)
+        return (
+            not (is_vague or head.lower in self._lexicon.fillers)
+            or head.first("compound", "nummod") is not None
+        )
 
     def _first_word(self, sentence: Sentence, head: Word) -> Word:
-        starts = [
-            word.i
-            for child in head.all(*_MODIFIERS)
-            if child.i < head.i and child.lower not in PRONOUNS
-            for word in child.subtree()
-        ]
-        for word in sentence.words[min(starts, default=head.i) : head.i]:
+        modifiers = [word for word in head.all(*_MODIFIERS) if word.i < head.i and word.lower not in PRONOUNS]
+        start = min((word.i for modifier in modifiers for word in modifier.subtree()), default=head.i)
+        for word in sentence.words[start : head.i]:
             if word.name:
                 return word.name.words[0]
             is_empty = word.lower in _EMPTY_MODIFIERS or word.lower in self._lexicon.opinions
-            if not (
-                is_empty
-                or word.tag in ("DT", "PRP$", ",", "CC", "RB", "``", "''")
-                or (word.date
-                and word.tag != "CD")
-            ):
+            if not is_empty and word.tag not in ("DT", "PRP$", ",", "CC", "RB", "``", "''"):
                 return word
         return head
 
-    def activity(self, clause: Clause, verb: Word) -> str | None:
-        """ "To cook Thai food" as "cooking Thai food"."""
+    def activities(self, clause: Clause, head: Word) -> list[Item]:
+        """ "To cook Thai food and to swim" as "cooking Thai food" and "swimming"."""
+        members = [head]
+        for member in members:
+            members += [
+                other
+                for other in member.all("conj")
+                if (other.is_noun or other.tag == member.tag) and not other.first("nsubj", "neg")
+            ]
+        sentence = clause.sentence
+        texts = ((w, self._activity(sentence, w) if w.is_verb else self.noun(sentence, w)) for w in members)
+        return [Item(word, text) for word, text in texts if text]
+
+    def _activity(self, sentence: Sentence, verb: Word) -> str | None:
         lemma = self._dictionary.verb(verb.lower, verb.tag)
-        if lemma in self._lexicon.chatter or verb.first("ccomp", "xcomp", "acomp") or lemma == "be":
+        if lemma in self._lexicon.chatter or lemma == "be" or verb.first("ccomp", "acomp", "nsubj", "oprd"):
             return None
-        parts = [verb.lower if verb.lower.endswith("ing") and lemma != verb.lower else gerund(lemma)]
-        parts += [particle.lower for particle in verb.all("prt")]
+        if (inner := verb.first("xcomp")) and lemma == "go":
+            return self._activity(sentence, inner)
+        doing = verb.lower if verb.lower.endswith("ing") and lemma != verb.lower else gerund(lemma)
+        manner = [
+            word.lower for word in verb.all("prt", "advmod") if word.i > verb.i and word.lower not in _ASIDES
+        ]
         if thing := verb.first("dobj"):
-            text = self.noun(clause.sentence, thing)
-            return text and " ".join([*parts, text])
+            text = self.noun(sentence, thing)
+            return text and " ".join([doing, *(word.lower for word in verb.all("prt")), text])
         prep = verb.first("prep")
-        if place := prep and self.prepositional(clause.sentence, prep):
-            return " ".join([*parts, place])
-        return None if lemma in ("go", "get", "have", "do", "make", "take") else " ".join(parts)
+        if place := prep and self.prepositional(sentence, prep):
+            return " ".join([doing, *manner, place])
+        return None if lemma in _LIGHT_VERBS else " ".join([doing, *manner])
 
     def prepositional(self, sentence: Sentence, prep: Word) -> str | None:
         noun = prep.first("pobj")
-        text = noun and not prep.date and self.noun(sentence, noun)
+        text = self.noun(sentence, noun) if noun and not prep.date else None
         if not noun or not text:
             return None
         articles = [word.lower for word in noun.all("det") if word.lower in _ARTICLES and text[0].islower()]
@@ -185,136 +156,96 @@ class Phrases:
 
     def names_given(self, sentence: Sentence, noun: Word) -> list[Name]:
         """The names in "my sister Ana", "my sister, Ana, ..." and "two cats called Salt and Pepper"."""
-        words = sentence.words
         i = noun.i + 1
-        is_role = singular(noun.lower) in self._lexicon.roles and not noun.name
-        comma = sentence.lower(i) in (",", ":", "(", "-")
-        i += comma
+        set_off = sentence.lower(i) in (",", ":", "(", "-")
+        i += set_off
         called = sentence.lower(i) in ("named", "called")
         i += called
-        if not (is_role or called) or i >= len(words):
+        if noun.name or not (called or singular(noun.lower) in self._lexicon.roles):
             return []
         names: list[Name] = []
-        while i < len(words) and (name := words[i].name or self._uncased_name(words[i], called)):
+        while i < len(sentence.words) and (name := self._name_at(sentence.words[i], called)):
             names.append(name)
             i = name.words[-1].i + 1
             if singular(noun.lower) == noun.lower or sentence.lower(i) not in (",", "and"):
                 break
             i += 2 if sentence.lower(i + 1) == "and" else 1
-        if (
-            names
-            and comma
-            and not called
-            and sentence.lower(names[-1].words[-1].i + 1) not in (",", ".", "!", ")", "")
-        ):
-            return []
-        return names if not names or names[0].words[0].i > noun.i else []
+        is_closed = bool(names) and sentence.lower(names[-1].words[-1].i + 1) in (",", ".", "!", ")", "")
+        return names if called or not set_off or is_closed else []
 
-    def _uncased_name(self, word: Word, expected: bool) -> Name | None:
-        looks_named = word.tag == "NNP" or (
-            expected and word.lower not in PRONOUNS and word.tag[:2] in ("NN", "JJ")
-        )
-        if (
-            not looks_named
-            or word.date
-            or word.lower in self._lexicon.fillers
-            or word.lower in self._lexicon.roles
-        ):
-            return None
-        return Name([word], word.text, "person")
+    def _name_at(self, word: Word, expected: bool) -> Name | None:
+        if word.name:
+            return word.name
+        looks_named = word.tag == "NNP" or (expected and word.tag[:2] in ("NN", "JJ"))
+        is_common = word.date or word.lower in self._lexicon.fillers or word.lower in self._lexicon.roles
+        return Name([word], word.text, "person") if looks_named and not is_common else None
 
     def value(self, clause: Clause, head: Word) -> str | None:
         """All that follows "is", as it was said."""
         sentence = clause.sentence
         if head.quoted and (title := _quoted_title(sentence, head)):
             return title
-        inside = set(head.subtree())
-        words = [
-            word
-            for word in clause.words
-            if word.i > clause.verb.i and (word in inside or word.i > head.i or word.tag in ("CD", "$"))
-        ]
-        while words and (words[0].lower in _ASIDES | _ARTICLES or not words[0].text.strip("\"',:")):
-            words.pop(0)
-        is_date = bool(words) and any(word.date for word in words[:2])
-        kept: list[Word] = []
-        for word in words:
-            ends = (
-                word.lower in (";", "but", "because", "instead", "not", "(", "-", "—", "–") and not word.name
-            )
-            if kept and (
-                word.i != kept[-1].i + 1
-                or (ends and word.start != kept[-1].end)
-                or (word.date and not is_date)
-            ):
-                break
-            if word.lower == "," and not word.date and not any(w.dep == "conj" for w in inside):
-                break
-            kept.append(word)
-        while (
-            kept
-            and not kept[-1].name
-            and (
-                (kept[-1].lower in _ASIDES | {"these", "days", "right", "at", "all"}
-                and kept[-1] is not head)
-                or (kept[-1].lower in self._lexicon.fillers
-                and kept[-1] is not head)
-                or kept[-1].tag in (".", ",", ":", "CC", "''", "IN", "HYPH", "NFP")
-            )
-        ):
-            kept.pop()
-        if not kept or len(kept) > _LONGEST_VALUE or any(w.lower in PRONOUNS and not w.name for w in kept):
-            return (
-                self.noun(sentence, head) if head.is_noun and not head.first("relcl", "acl", "prep") else None
-            )
-        return sentence.between(kept[0], kept[-1])
+        words = _value_words(clause, head)
+        while words and words[-1] is not head and not words[-1].name and self._only_trails(words[-1]):
+            words.pop()
+        if words and len(words) <= _LONGEST_VALUE and all(w.name or w.lower not in PRONOUNS for w in words):
+            return sentence.between(words[0], words[-1])
+        return self.noun(sentence, head) if head.is_noun and not head.first("relcl", "acl", "prep") else None
+
+    def _only_trails(self, word: Word) -> bool:
+        is_mark = word.tag in (".", ",", ":", "CC", "''", "IN", "HYPH", "NFP")
+        return is_mark or word.lower in _TRAILING or word.lower in self._lexicon.fillers
+
+
+def _value_words(clause: Clause, head: Word) -> list[Word]:
+    inside = set(head.subtree())
+    words = [
+        word
+        for word in clause.words
+        if word.i > clause.verb.i and (word in inside or word.i > head.i or word.tag in ("CD", "$"))
+    ]
+    while words and (words[0].lower in _ASIDES | _ARTICLES or not words[0].text.strip("\"',:")):
+        words.pop(0)
+    is_date = any(word.date for word in words[:2])
+    is_list = any(word.dep == "conj" for word in inside)
+    for n, (last, word) in enumerate(itertools.pairwise(words), 1):
+        is_break = word.lower in _VALUE_ENDS and not word.name and word.start > last.end
+        is_aside = word.lower == "," and not word.date and not is_list
+        if word.i != last.i + 1 or is_break or is_aside or (word.date and not is_date):
+            return words[:n]
+    return words
 
 
 def listed(sentence: Sentence, head: Word) -> list[Word]:
     """The head and the other members of its list."""
     members = [head]
     for member in members:
-        for child in member.children:
-            # In a long list the parser takes some members for appositions.
-            in_list = (
-                child.dep == "appos"
-                and child.i > member.i
-                and bool(child.first("conj") or member.first("conj", "cc"))
-            )
-            in_list = in_list or (
-                child.dep == "appos"
-                and not member.name
-                and not child.name
-                and not child.first("det", "poss")
-                and sentence.lower(member.i + 1) == ","
-            )
-            in_list = in_list or (
-                child.dep == "appos"
-                and member.name is not None
-                and member.name.type == "product"
-                and child.name is not member.name
-            )
-            if (
-                child.dep == "conj" and not child.first("nsubj") and (not child.is_verb or child.tag == "VBG")
-            ) or in_list:
-                members.append(child)
+        members += [
+            child for child in member.children if child.i > member.i and _continues(sentence, member, child)
+        ]
     return sorted(members, key=lambda word: word.i)
 
 
-def _contrasts(clause: Clause, members: list[Word]) -> list[Word]:
+def _continues(sentence: Sentence, member: Word, word: Word) -> bool:
+    if word.dep == "conj":
+        return not word.first("nsubj") and (not word.is_verb or word.tag == "VBG")
+    # In a long list the parser takes some members for appositions.
+    if word.dep != "appos" or sentence.lower(member.i + 1) != ",":
+        return False
+    is_product = member.name is not None and member.name.type == "product"
+    is_plain = not (member.name or word.name or word.first("det", "poss"))
+    return is_product or is_plain or bool(word.first("conj") or member.first("conj", "cc"))
+
+
+def _contrasts(sentence: Sentence, members: list[Word]) -> list[Word]:
     """The nouns after ", not" or "but not" that stand against these members."""
-    if not members:
-        return []
-    sentence = clause.sentence
+    governor = members[0].head.lower if members[0].head else ""
     for word in sentence.words[members[0].i + 1 : members[-1].i + 6]:
-        if word.lower != "not" or sentence.lower(word.i - 1) not in (",", "but", "and", "-", "just"):
-            continue
-        governor = members[0].head.lower if members[0].head else ""
-        start = word.i + 1 + (sentence.lower(word.i + 1) == governor)
-        for noun in sentence.words[start : start + 4]:
-            if noun.dep in ("det", "amod", "compound", "poss"):
-                continue
-            return listed(sentence, noun) if noun.is_noun or noun.name else []
+        if word.lower == "not" and sentence.lower(word.i - 1) in (",", "but", "and", "-", "just"):
+            start = word.i + 1 + (sentence.lower(word.i + 1) == governor)
+            following = sentence.words[start : start + 4]
+            noun = next((w for w in following if w.dep not in ("det", "amod", "compound", "poss")), None)
+            return listed(sentence, noun) if noun and (noun.is_noun or noun.name) else []
     return []
 
 

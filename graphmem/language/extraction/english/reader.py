@@ -1,7 +1,7 @@
 """Takes a batch of messages through the English pipeline."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import cache, cached_property
 from itertools import islice
@@ -22,12 +22,17 @@ from graphmem.model.extraction import Utterance
 from graphmem.model.names import name_key
 
 _INNER_CAPITAL = re.compile(r".[A-ZÀ-Þ]")
+_ENGLISH = re.compile(
+    r"\b(?:the|and|my|of|with|you|it|that|this|for|at|are|im|i'm|dont|don't|thanks)\b|^I ", re.IGNORECASE
+)
+_LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-zß-ÿ]{2,}\b")
 _TITLE = re.compile(r"([A-Z0-9À-Þ][^.!?:,()]{1,80}?)(?: \([^()]+\))?")
 
 
 class EnglishReader:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, on_foreign: Callable[[], None]) -> None:
         self._lexicon = lexicon
+        self._on_foreign = on_foreign
 
     @cached_property
     def _pipeline(self) -> Pipeline:
@@ -60,6 +65,9 @@ class EnglishReader:
         """Each distinct sentence, and whether it starts inside a quotation."""
         sentences: dict[str, bool] = {}
         for passage in passages:
+            if self._is_foreign(passage.text):
+                self._on_foreign()
+                continue
             quotes = 0
             for text in split_sentences(passage.text):
                 if message.speaker:
@@ -69,6 +77,14 @@ class EnglishReader:
                     # An assistant writes names with capitals, so its other sentences can go unread.
                     sentences[text] = False
         return sentences
+
+    def _is_foreign(self, text: str) -> bool:
+        """Other languages in Latin script would give only junk."""
+        if _ENGLISH.search(text):
+            return False
+        words = _LOWER_CASE_WORD.findall(text)
+        known = sum(self._pipeline.dictionary.knows(word) or word in self._lexicon.tools for word in words)
+        return len(words) >= 4 and 2 * known <= len(words)
 
     def _read_message(
         self, message: Utterance, sentences: Iterator[Sentence], quoted: dict[str, bool], found: Findings

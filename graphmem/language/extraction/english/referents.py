@@ -9,8 +9,8 @@ from graphmem.language.extraction.english.morphology import singular
 from graphmem.language.extraction.english.names import PRONOUNS
 from graphmem.language.extraction.english.phrases import Phrases
 from graphmem.language.extraction.english.words import Sentence, Word
-from graphmem.language.extraction.vocabulary import Lexicon
 from graphmem.language.extraction.findings import belonging
+from graphmem.language.extraction.vocabulary import Lexicon
 
 
 class Party(NamedTuple):
@@ -59,12 +59,11 @@ class Referents:
             return self._antecedent(word, self._is_person)
         if word.lower in ("it", "its"):
             return self._antecedent(word, self._is_thing, reach=2)
+        if word.lower == "there":
+            return self._antecedent(word, lambda _, w, __: w.name is not None and w.name.type == "place")
         if word.lower == "who" and word.head and word.head.head:
             word = word.head.head
         return self._described(self._recent[0], word)
-
-    def place(self, there: Word) -> Party | None:
-        return self._antecedent(there, lambda _, word, __: bool(word.name and word.name.type == "place"))
 
     def owner(self, noun: Word) -> str | None:
         return self._owner(self._recent[0], noun)

@@ -8,6 +8,7 @@ _LOWER_I = re.compile(r"(?<![\w.-])i(?![\w-]|\.\w)")
 _WORD = re.compile(r"(?<![\w'./@-])[A-Za-z][a-z]*(?![\w'/@-]|\.\w)")
 _SPLIT_CONTRACTION = re.compile(r"\b(I) (m|ve)\b|\b(don|doesn|didn|isn|can) (t)\b")
 _COLON_AFTER_VERB = re.compile(r"\b(to|are|is|like|love|use|speak|play|have|eat|in|at):(?= )")
+_DASH = re.compile(r" ?(?:--+|—) ?|(?<=[a-z])- ")
 _ITS = re.compile(r"\b([Ii]t)s(?= (?:a|an|the|not|called|named|set|in|on|at|\d+)\b)")
 
 
@@ -17,6 +18,6 @@ def respell(sentence: str, lexicon: Lexicon) -> str:
     sentence = _WORD.sub(
         lambda word: lexicon.spellings.get(word[0].lower(), word[0]).replace("_", " "), sentence
     )
-    sentence = _LOWER_I.sub("I", sentence)
+    sentence = _DASH.sub(" - ", _LOWER_I.sub("I", sentence))
     sentence = _SPLIT_CONTRACTION.sub(lambda parts: "'".join(filter(None, parts.groups())), sentence)
     return _COLON_AFTER_VERB.sub(r"\1", _ITS.sub(r"\1's", sentence))

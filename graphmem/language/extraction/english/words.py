@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from graphmem.language.dates import DateMention
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 @dataclass(slots=True, eq=False)
 class Name:
     words: "list[Word]"
@@ -48,6 +52,15 @@ class Word:
 
     def first(self, *deps: str) -> "Word | None":
         return next((child for child in self.children if child.dep in deps), None)
+
+    def has(self, *dependents: str) -> bool:
+        return any(child.lower in dependents for child in self.children)
+
+    def descends_from(self, other: "Word") -> bool:
+        word = self.head
+        while word and word is not other:
+            word = word.head
+        return word is other
 
     def subtree(self) -> "Iterator[Word]":
         pending = [self]

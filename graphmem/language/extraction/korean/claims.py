@@ -11,7 +11,18 @@ from graphmem.language.extraction.vocabulary import Lexicon
 from graphmem.model.extraction import Stance
 from graphmem.model.predicates import LASTING, OBJECT_TYPES, SINGLE_VALUED, is_among
 
-_TENS = {"열": 10, "스물": 20, "스무": 20, "서른": 30, "마흔": 40, "쉰": 50, "예순": 60, "일흔": 70, "여든": 80, "아흔": 90}
+_TENS = {
+    "열": 10,
+    "스물": 20,
+    "스무": 20,
+    "서른": 30,
+    "마흔": 40,
+    "쉰": 50,
+    "예순": 60,
+    "일흔": 70,
+    "여든": 80,
+    "아흔": 90,
+}
 _ONES = {word: n for n, word in enumerate("한 두 세 네 다섯 여섯 일곱 여덟 아홉".split(), 1)}
 _AGE = re.compile(rf"(?:만 ?)?(?:(\d{{1,3}})|({'|'.join(_TENS)})? ?({'|'.join(_ONES)})?) ?[살세]")
 _PRONOUNS = frozenset({"그", "그녀", "걔", "그분", "얘", "쟤"})
@@ -49,7 +60,9 @@ class ClaimReader:
         """Makes the clause's subject the topic if it is a person, and takes it out of the phrases."""
         clause = self._clause
         for phrase in clause.phrases:
-            is_subject = phrase is clause.phrases[0] and phrase.case in ("는", "가", "") and not clause.by_speaker
+            is_subject = (
+                phrase is clause.phrases[0] and phrase.case in ("는", "가", "") and not clause.by_speaker
+            )
             party, rest = self._person(phrase)
             if not is_subject:
                 continue
@@ -69,7 +82,7 @@ class ClaimReader:
     def _is_object(self, person: Phrase, rest: Phrase) -> bool:
         """ "고양이 키워요" and "동생이 있어요" are about the speaker."""
         clause = self._clause
-        if rest.morphemes and not rest.is_quantity or clause.verb == COPULA:
+        if (rest.morphemes and not rest.is_quantity) or clause.verb == COPULA:
             return False
         others = [phrase for phrase in clause.phrases if phrase is not person and not phrase.is_quantity]
         return not others and bool(self._frames() or clause.verb == "없")
@@ -77,7 +90,11 @@ class ClaimReader:
     def _person(self, phrase: Phrase) -> tuple[Party | None, Phrase]:
         """The person that a phrase starts with, and its other words. "동생 지은이" also says who 지은 is."""
         words = phrase.words
-        skip = words[0] in ("제일", "친한", "직장", "회사") and len(words) > 1 and words[1] in self._lexicon.roles
+        skip = (
+            words[0] in ("제일", "친한", "직장", "회사")
+            and len(words) > 1
+            and words[1] in self._lexicon.roles
+        )
         role = self._lexicon.roles.get(words[skip])
         owner = self._speaker.name
         if role:
@@ -92,17 +109,30 @@ class ClaimReader:
         acts = len(self._clause.phrases) > 1 and any(self._frames().values()) and phrase.case != ""
         is_described = self._clause.complement is not None and self._describes_person(self._clause.complement)
         owns = len(words) == 2 and words[1] in self._lexicon.attributes and self._is_personal_name(first)
-        if has_honorific or owns or (len(words) == 1 and (acts or is_described) and self._is_personal_name(first)):
+        if (
+            has_honorific
+            or owns
+            or (len(words) == 1 and (acts or is_described) and self._is_personal_name(first))
+        ):
             self._findings.mention(first.text, "person")
             return Party(first.text), phrase.part(1)
         return None, phrase
 
     def _is_personal_name(self, phrase: Phrase, *, expected: bool = False) -> bool:
         text, lexicon = phrase.text, self._lexicon
-        known = (lexicon.types, lexicon.tools, lexicon.attributes, lexicon.roles, lexicon.professions, lexicon.vague)
+        known = (
+            lexicon.types,
+            lexicon.tools,
+            lexicon.attributes,
+            lexicon.roles,
+            lexicon.professions,
+            lexicon.vague,
+        )
         if any(text.lower() in words for words in known) or phrase.is_quantity or len(phrase.words) > 2:
             return False
-        return phrase.is_named or (expected and phrase.morphemes[-1].form == "이" and len(phrase.morphemes) > 1)
+        return phrase.is_named or (
+            expected and phrase.morphemes[-1].form == "이" and len(phrase.morphemes) > 1
+        )
 
     def _relate(self, owner: str, role: str, name: str) -> None:
         self._findings.mention(name, "thing" if role in self._lexicon.pets else "person", certain=True)
@@ -123,7 +153,9 @@ class ClaimReader:
         dates = [date for date in clause.dates if (date.role != "for" if clause.past else date.role != "in")]
         return validity("deny" if clause.negated else stance, dates, self._now, bygone=bygone)
 
-    def _claim(self, subject: str, predicate: str, value: Phrase | str, when: Validity, *, measure: bool = False) -> None:
+    def _claim(
+        self, subject: str, predicate: str, value: Phrase | str, when: Validity, *, measure: bool = False
+    ) -> None:
         members = [value] if isinstance(value, str) else [*value.others, value]
         joins = False
         for member in members:
@@ -131,16 +163,27 @@ class ClaimReader:
             is_denied = isinstance(member, Phrase) and member.denied
             if isinstance(member, Phrase) and self._is_vague(member):
                 continue
-            if text and (kind := OBJECT_TYPES.get(predicate)) and text not in self._lexicon.homes | self._lexicon.jobs:
+            is_name = text and (
+                isinstance(member, str) or member.is_named or predicate in ("lives_in", "name")
+            )
+            if is_name and (kind := OBJECT_TYPES.get(predicate)):
                 self._findings.mention(text, kind, certain=True)
-            additive = (joins or self._clause.also) and when.stance == "assert" and is_among(predicate, SINGLE_VALUED)
+            additive = (
+                (joins or self._clause.also)
+                and when.stance == "assert"
+                and is_among(predicate, SINGLE_VALUED)
+            )
             time = when._replace(stance="deny") if is_denied else when
             self._findings.claim(subject, predicate, text, time, additive=additive, measure=measure)
             joins |= not is_denied
 
     def _is_vague(self, phrase: Phrase) -> bool:
         last = phrase.morphemes[-1]
-        return phrase.words[-1] in self._lexicon.vague or last.tag == "NP" or (last.tag == "NNB" and len(phrase.morphemes) == 1)
+        return (
+            phrase.words[-1] in self._lexicon.vague
+            or last.tag == "NP"
+            or (last.tag == "NNB" and len(phrase.morphemes) == 1)
+        )
 
     def _read_clause(self, subject: Party) -> None:
         clause = self._clause
@@ -190,7 +233,9 @@ class ClaimReader:
         else:
             old = old or thing
             otherwise = "works_at" if clause.verb == "옮기" else "uses"
-            predicate = self._activity(new, "lives_in" if self._lexicon.types.get(new.text) == "place" else otherwise)
+            predicate = self._activity(
+                new, "lives_in" if self._lexicon.types.get(new.text) == "place" else otherwise
+            )
         if old:
             self._claim(owner, predicate, old, self._when("end"), measure=measure)
         self._claim(owner, predicate, new, self._when(), measure=measure)
@@ -202,13 +247,17 @@ class ClaimReader:
             clause.verb, clause.negated = "있", True
         frames = self._frames()
         marked = [(phrase, phrase.case) for phrase in clause.phrases if phrase.case in frames]
-        loose = [phrase for phrase in clause.phrases if phrase.case in ("", "는", "가") and phrase.case not in frames]
+        loose = [
+            phrase
+            for phrase in clause.phrases
+            if phrase.case in ("", "는", "가") and phrase.case not in frames
+        ]
         if frames and loose and not marked:
             marked = [(loose.pop(), next(iter(frames)))]
         if not marked:
             if frames.get("를") == "works_at" and f"를 {clause.verb}" in self._lexicon.stops:
                 self._claim(subject.name, "works_at", "", self._when("end"))
-            return bool(frames)
+            return bool(frames) and clause.verb.removesuffix("하") not in self._lexicon.pastimes
         if clause.verb == "있":
             return self._read_having(subject, marked[0][0])
         if loose and loose[0].case and not clause.by_speaker and subject is self._speaker:
@@ -247,7 +296,11 @@ class ClaimReader:
             predicate = self._activity(phrase, predicate)
             if predicate == "does" and (clause.verb == "하" and noun not in lexicon.pastimes):
                 return
-        elif predicate == "works_at" and re.search("(?:학교|대학|대학원|[가-힣]{2}대)$", noun) and clause.verb == "다니":
+        elif (
+            predicate == "works_at"
+            and re.search("(?:학교|대학|대학원|[가-힣]{2}대)$", noun)
+            and clause.verb == "다니"
+        ):
             predicate = "studies_at"
         elif predicate == "works_at" and noun in lexicon.pastimes:
             predicate = "goes_to"
@@ -275,13 +328,19 @@ class ClaimReader:
             about = topic.text if topic and not self._is_vague(topic) else subject.owner and subject.name
             if about and not clause.past and not clause.by_speaker:
                 detail = self._phrase("가")
-                lead = detail.source[detail.morphemes[0].start : detail.morphemes[-1].end + 1] + " " if detail else ""
+                lead = (
+                    detail.source[detail.morphemes[0].start : detail.morphemes[-1].end + 1] + " "
+                    if detail
+                    else ""
+                )
                 self._claim(about, "is", f"{lead}{clause.verb}다", self._when())
         elif noun in lexicon.diets and not clause.past:
             self._claim(subject.name, "diet", noun, self._when())
         elif noun in lexicon.pastimes and (clause.formerly or not clause.past):
             self._claim(subject.name, "does", noun, self._when(bygone=clause.past))
-        elif thing and (clause.past or clause.ending not in ("어", "어요", "아", "아요") or clause.by_speaker or topic):
+        elif thing and (
+            clause.past or clause.ending not in ("어", "어요", "아", "아요") or clause.by_speaker or topic
+        ):
             doer = topic or self._phrase("가")
             self._claim(doer.text if doer else subject.name, clause.verb + "다", thing, self._when())
 
@@ -344,5 +403,5 @@ class ClaimReader:
         elif known or topic.favourite or topic.mine:
             self._claim(subject.name, predicate, value, when, measure=value.is_quantity)
         elif topic.case == "는" and not self._clause.past:
-            replaces = value.is_quantity or (value.is_named and not topic.is_named)
+            replaces = value.is_quantity or value.is_named
             self._claim(topic.text, "is", value, when, measure=replaces)

@@ -1,5 +1,6 @@
 """Splits morphemes into clauses. Each ends in a verb, whose endings say whether it is asserted."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,9 +16,30 @@ _STATING = re.compile(
     r"[어아여][요용]?|[예에]요|야|요|[ᆫ는]?다|[ᆸ습]니다|[음ᆷ]|거든요?|[ᆫ는]?답니다|지요?|죠|[ᆫ은는]데요?|고요?|구요"
     r"|지만|[어아라]서|으?니까|으?며|으?면서|다가|으나|잖아요?|라"
 )
-_ASKING = frozenset({"어디", "뭐", "무엇", "누구", "언제", "왜", "어떻게", "무슨", "어느", "몇", "얼마", "어떤", "혹시"})
+_ASKING = frozenset(
+    {"어디", "뭐", "무엇", "누구", "언제", "왜", "어떻게", "무슨", "어느", "몇", "얼마", "어떤", "혹시"}
+)
 _FORMERLY = frozenset({"예전", "옛날", "한때", "과거", "이전"})
-_TIMES = _FORMERLY | {"지금", "현재", "요즘", "요새", "최근", "이제", "매일", "평소", "이번", "원래", "사실", "이상", "그동안", "매주", "주말", "아침", "저녁", "얼마"}
+_TIMES = _FORMERLY | {
+    "지금",
+    "현재",
+    "요즘",
+    "요새",
+    "최근",
+    "이제",
+    "매일",
+    "평소",
+    "이번",
+    "원래",
+    "사실",
+    "이상",
+    "그동안",
+    "매주",
+    "주말",
+    "아침",
+    "저녁",
+    "얼마",
+}
 
 
 @dataclass(slots=True)
@@ -41,7 +63,9 @@ class Clause:
 class ClauseSplitter:
     """Reads one sentence from left to right."""
 
-    def __init__(self, text: str, morphemes: list[Morpheme], dates: list[DateMention], lexicon: Lexicon) -> None:
+    def __init__(
+        self, text: str, morphemes: list[Morpheme], dates: list[DateMention], lexicon: Lexicon
+    ) -> None:
         self._text = text
         self._morphemes = morphemes
         self._dates = dates
@@ -54,15 +78,21 @@ class ClauseSplitter:
         """With `answering`, a question's own endings are taken as a statement's."""
         clauses = list(self._scan())
         if clauses and answering:
-            clauses[-1].asserted = clauses[-1].asserted or clauses[-1].ending in ("세요", "나요", "가요", "ᆸ니까", "니")
+            clauses[-1].asserted = clauses[-1].asserted or clauses[-1].ending in (
+                "세요",
+                "나요",
+                "가요",
+                "ᆸ니까",
+                "니",
+            )
         elif clauses and "?" in self._text[-3:]:
             clauses[-1].asserted = False
-        for clause, following in reversed(list(zip(clauses, clauses[1:], strict=False))):
+        for clause, following in reversed(list(itertools.pairwise(clauses))):
             # In "살고 일하고 싶어요" the last verb's mood reaches back over 고.
             if clause.ending == "고" and not clause.past and not following.by_speaker:
                 clause.asserted &= following.asserted or clause.verb == COPULA
                 clause.formerly |= following.formerly
-        for clause, following in zip(clauses, clauses[1:], strict=False):
+        for clause, following in itertools.pairwise(clauses):
             following.asserted &= clause.ending not in ("면", "으면", "다면", "ᆫ다면", "라면", "는다면")
         return clauses
 
@@ -80,7 +110,9 @@ class ClauseSplitter:
     def _scan(self) -> Iterator[Clause]:
         while self._i < len(self._morphemes):
             morpheme = self._peek()
-            if morpheme.form in _ASKING and self._peek(1).form != "전" or morpheme.form in self._lexicon.hedges:
+            if (
+                morpheme.form in _ASKING and self._peek(1).form != "전"
+            ) or morpheme.form in self._lexicon.hedges:
                 self._clause.asserted = False
             if self._skip_time() or self._read_speaker():
                 continue
@@ -95,7 +127,7 @@ class ClauseSplitter:
             elif morpheme.form == "(":
                 while self._peek().tag and not self._take(")"):
                     self._i += 1
-            elif morpheme.tag.startswith("J") and morpheme.tag != "JKG" or morpheme.form == ",":
+            elif (morpheme.tag.startswith("J") and morpheme.tag != "JKG") or morpheme.form == ",":
                 self._clause.also |= morpheme.form == "도"
                 self._close_phrase(case_of(morpheme))
             elif morpheme.tag == "MAG":
@@ -104,7 +136,9 @@ class ClauseSplitter:
 
     def _joins_noun(self, morpheme: Morpheme) -> bool:
         is_count = morpheme.tag == "MM" and self._peek().tag == "NNB"
-        is_sign = morpheme.form in ("%", "+", "++", "#", "-", "/", "℃") and self._peek(-2).end == morpheme.start
+        is_sign = (
+            morpheme.form in ("%", "+", "++", "#", "-", "/", "℃") and self._peek(-2).end == morpheme.start
+        )
         return is_count or (is_sign and bool(self._pending.morphemes))
 
     def _skip_time(self) -> bool:
@@ -112,17 +146,27 @@ class ClauseSplitter:
         morpheme = self._peek()
         date = next((date for date in self._dates if date.first <= morpheme.start < date.last), None)
         if date:
-            stop = next((n for n in range(self._i, len(self._morphemes)) if self._morphemes[n].start >= date.last), len(self._morphemes))
+            stop = next(
+                (n for n in range(self._i, len(self._morphemes)) if self._morphemes[n].start >= date.last),
+                len(self._morphemes),
+            )
             if self._peek(stop - self._i).tag == "VCP" and date.role != "for":
                 self._pending.morphemes += self._morphemes[self._i : stop]  # "생일은 3월 5일이에요"
                 self._i = stop
                 return True
             self._clause.dates.append(date)
             self._i = stop
-        elif (morpheme.form in _TIMES or morpheme.form == "전" and self._peek(1).form == "에") and self._peek(-1).end <= morpheme.start - 1 or (self._i == 0 and morpheme.form in _TIMES):
-            if self._peek(1).tag in ("NNG", "NNP") and self._peek(1).start == morpheme.end or self._peek(1).form in ("을", "를"):
+        elif (
+            (morpheme.form in _TIMES or (morpheme.form == "전" and self._peek(1).form == "에"))
+            and self._peek(-1).end <= morpheme.start - 1
+        ) or (self._i == 0 and morpheme.form in _TIMES):
+            if (self._peek(1).tag in ("NNG", "NNP") and self._peek(1).start == morpheme.end) or self._peek(
+                1
+            ).form in ("을", "를"):
                 return False
-            self._clause.formerly |= morpheme.form in _FORMERLY or (morpheme.form == "전" and self._peek(-1).form != "얼마")
+            self._clause.formerly |= morpheme.form in _FORMERLY or (
+                morpheme.form == "전" and self._peek(-1).form != "얼마"
+            )
             self._i += 1
         else:
             return False
@@ -134,12 +178,18 @@ class ClauseSplitter:
     def _read_speaker(self) -> bool:
         morpheme = self._peek()
         starts_word = self._peek(-1).end < morpheme.start or self._i == 0
-        if morpheme.form not in _SPEAKER or not starts_word or not (morpheme.tag in ("NP", "MM") or self._i == 0):
+        if (
+            morpheme.form not in _SPEAKER
+            or not starts_word
+            or not (morpheme.tag in ("NP", "MM") or self._i == 0)
+        ):
             return False
         if morpheme.tag[0] == "V":
             return False
         self._i += 1
-        if self._take("의") or (morpheme.form in ("내", "제", "우리", "저희") and not self._peek().tag.startswith("J")):
+        if self._take("의") or (
+            morpheme.form in ("내", "제", "우리", "저희") and not self._peek().tag.startswith("J")
+        ):
             self._pending.mine = True
             if self._peek(1).tag in ("NNG", "NNP"):
                 self._take("집")  # "우리 집 개" is just "our dog".
@@ -196,7 +246,10 @@ class ClauseSplitter:
         if not last or last.case not in ("", "를", "는") or last.others:
             return
         noun = last.words[-1]
-        is_known = any(frame.endswith(f" {noun}하") for frame in (*self._lexicon.states, *self._lexicon.starts, *self._lexicon.stops))
+        is_known = any(
+            frame.endswith(f" {noun}하")
+            for frame in (*self._lexicon.states, *self._lexicon.starts, *self._lexicon.stops)
+        )
         if is_known and (clause.verb == "하" or (noun == "이사" and clause.verb in ("오", "가"))):
             clause.verb = noun + "하"
             clause.phrases[-1:] = [last.part(0, -1)] if len(last.words) > 1 else []
@@ -210,9 +263,13 @@ class ClauseSplitter:
                 clause.past |= morpheme.form[0] in "었았였"
                 clause.formerly |= len(morpheme.form) == 2 and clause.past
                 clause.asserted &= morpheme.form != "겠"
-            elif self._take("지", "않|못하") or self._take("지|진", "는|도|ᆫ", "않|못하") or self._take("지", "못", "하"):
-                clause.negated = True
-            elif self._take("ᆯ|을", "수|줄", "없|모르") or self._take("ᆯ|을", "수", "가", "없"):
+            elif (
+                self._take("지", "않|못하")
+                or self._take("지|진", "는|도|ᆫ", "않|못하")
+                or self._take("지", "못", "하")
+                or self._take("ᆯ|을", "수|줄", "없|모르")
+                or self._take("ᆯ|을", "수", "가", "없")
+            ):
                 clause.negated = True
             elif self._take("곤", "하"):
                 clause.formerly = True
@@ -231,6 +288,8 @@ class ClauseSplitter:
     def _read_duration(self) -> None:
         """ "산 지 3년 됐어요" says that it still holds."""
         while self._peek().tag and self._peek().tag not in ("EF", "EC"):
+            start = self._peek().start
+            self._clause.dates += [date for date in self._dates if date.first == start]
             self._i += 1
 
     def _read_ending(self, start: int) -> bool:
@@ -239,7 +298,9 @@ class ClauseSplitter:
             return True
         if ending.tag == "ETM" or (ending.tag == "ETN" and ending.form == "기"):
             self._i += 1
-            if self._peek().tag == "NNB" and self._peek(1).tag in ("VA", "VCP") or self._peek().form in self._lexicon.hedges:
+            if (
+                self._peek().tag == "NNB" and self._peek(1).tag in ("VA", "VCP")
+            ) or self._peek().form in self._lexicon.hedges:
                 clause.asserted = False  # "살 거예요", "사는 것 같아요", "이사할 계획이에요"
                 clause.ending = ending.form
                 self._i += 1
@@ -257,7 +318,9 @@ class ClauseSplitter:
             clause.past = clause.formerly = True
         if self._peek().tag == "VX" or (ending.tag.startswith("E") and not _STATING.fullmatch(ending.form)):
             clause.asserted = False
-            while self._peek().tag in ("VX", "EP") or (self._peek(-1).tag in ("VX", "EP") and self._peek().tag.startswith("E")):
+            while self._peek().tag in ("VX", "EP") or (
+                self._peek(-1).tag in ("VX", "EP") and self._peek().tag.startswith("E")
+            ):
                 self._i += 1
         clause.closes_sentence = self._peek(-1).tag == "EF"
         return True
@@ -267,10 +330,19 @@ class ClauseSplitter:
         inner = self._clause
         outer = [phrase for phrase in inner.phrases if phrase.case == "는"]
         arguments = [phrase for phrase in inner.phrases if phrase.case != "는"]
-        self._clause = Clause(outer, inner.dates if inner.is_adjective else [], by_speaker=inner.by_speaker, asserted=inner.asserted)
+        self._clause = Clause(
+            outer,
+            inner.dates if inner.is_adjective else [],
+            by_speaker=inner.by_speaker,
+            asserted=inner.asserted,
+        )
         if ending.tag == "ETN" or self._take("거|것"):
             nouns = [phrase.text for phrase in arguments if phrase.case in ("", "를")]
-            activity = inner.verb.removesuffix("하") if len(inner.verb) > 2 and inner.verb.endswith("하") else inner.verb + "기"
+            activity = (
+                inner.verb.removesuffix("하")
+                if len(inner.verb) > 2 and inner.verb.endswith("하")
+                else inner.verb + "기"
+            )
             text = " ".join([*nouns, activity])
             self._pending = Phrase(text, [Morpheme(text, "NNG", 0, len(text))])
         elif inner.verb == "좋아하" and not inner.negated:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from graphmem.language.extraction.vocabulary import Lexicon
 
-NOUN_TAGS = frozenset({"NNG", "NNP", "NNB", "NR", "NP", "SN", "SL", "SH", "XSN", "XPN", "XR", "W_EMAIL", "W_SERIAL"})
+NOUN_TAGS = frozenset(
+    {"NNG", "NNP", "NNB", "NR", "NP", "SN", "SL", "SH", "XSN", "XPN", "XR", "W_EMAIL", "W_SERIAL"}
+)
 _HONORIFICS = frozenset({"이", "씨", "님", "들"})
 _CASES = {
     **dict.fromkeys(("은", "는", "ᆫ", "도"), "는"),
@@ -57,11 +59,28 @@ class Phrase:
 
     @property
     def is_quantity(self) -> bool:
-        return any(m.tag in ("SN", "NR", "W_SERIAL") for m in self.morphemes) and self.morphemes[0].tag != "SL"
+        return (
+            any(m.tag in ("SN", "NR", "W_SERIAL") for m in self.morphemes) and self.morphemes[0].tag != "SL"
+        )
 
     def part(self, start: int, stop: int | None = None) -> "Phrase":
         """Some of its words, as a phrase with no particle."""
         return Phrase(self.source, [m for word in spaced(self.morphemes)[start:stop] for m in word])
+
+
+def mend(morphemes: list[Morpheme]) -> list[Morpheme]:
+    """Corrects two readings that Kiwi often gets wrong in chat."""
+    mended: list[Morpheme] = []
+    for morpheme in morphemes:
+        before = mended[-1] if mended else None
+        if before and before.tag in NOUN_TAGS and morpheme.tag == "EF":  # "초코야" hides 이다.
+            mended.append(Morpheme("이", "VCP", morpheme.start, morpheme.start))
+        elif before and before[:2] == ("사", "VV") and morpheme.form[0] in "는ᆫᆸ세시" and len(mended) > 1:
+            # 살다 drops its ㄹ before these endings and looks like 사다, but one does not buy a place.
+            if mended[-2].form == "에" or mended[-2].tag == "NNP":
+                mended[-1] = before._replace(form="살")
+        mended.append(morpheme)
+    return mended
 
 
 def case_of(particle: Morpheme) -> str:
@@ -90,14 +109,19 @@ def find_names(source: str, morphemes: list[Morpheme], lexicon: Lexicon) -> Iter
     words = spaced([morpheme for morpheme in morphemes if morpheme.tag in NOUN_TAGS])
     for n in range(len(words) - 1, 0, -1):
         # A name in Latin letters may run over several words.
-        if words[n][0].tag == words[n - 1][-1].tag == "SL" and source[words[n - 1][-1].end : words[n][0].start] == " ":
+        if (
+            words[n][0].tag == words[n - 1][-1].tag == "SL"
+            and source[words[n - 1][-1].end : words[n][0].start] == " "
+        ):
             words[n - 1] += words.pop(n)
     for word in words:
         text = spell(source, word)
         is_foreign = word[0].tag == "SL" and not text.islower()
-        if len(text) > 1 and (is_foreign or any(m.tag == "NNP" for m in word)) and text not in lexicon.fillers:
-            if text not in lexicon.roles and text not in lexicon.attributes:
-                yield word[0].start, word[0].start + len(text), _type(text, word, lexicon)
+        kind = _type(text, word, lexicon)
+        is_firm = kind == "organization" and text not in lexicon.types and len(text) > 3
+        is_common = text in lexicon.fillers or text in lexicon.roles or text in lexicon.attributes
+        if len(text) > 1 and not is_common and (is_foreign or is_firm or any(m.tag == "NNP" for m in word)):
+            yield word[0].start, word[0].start + len(text), kind
 
 
 def _type(text: str, word: list[Morpheme], lexicon: Lexicon) -> str:

@@ -11,7 +11,7 @@ from graphmem.language.extraction.aliases import find_aliases
 from graphmem.language.extraction.findings import Findings
 from graphmem.language.extraction.korean.claims import ClaimReader
 from graphmem.language.extraction.korean.clauses import Clause, ClauseSplitter
-from graphmem.language.extraction.korean.phrases import Morpheme, find_names
+from graphmem.language.extraction.korean.phrases import Morpheme, find_names, mend
 from graphmem.language.extraction.korean.replies import complete_reply
 from graphmem.language.extraction.passages import Passage, last_question, split_sentences
 from graphmem.language.extraction.vocabulary import Lexicon
@@ -36,7 +36,9 @@ class KoreanReader:
     ) -> None:
         for message, its_passages, found in zip(messages, passages, findings, strict=True):
             sentences = {text: p.quoted for p in its_passages for text in split_sentences(p.text)}
-            claims = ClaimReader(message.speaker, self._lexicon, found, message.at) if message.speaker else None
+            claims = (
+                ClaimReader(message.speaker, self._lexicon, found, message.at) if message.speaker else None
+            )
             for n, (text, quoted) in enumerate(sentences.items()):
                 morphemes = self._morphemes(text)
                 self._note_names(text, morphemes, found)
@@ -45,7 +47,7 @@ class KoreanReader:
                     claims.read(reply or self._splitter(text, morphemes, message.at).clauses())
 
     def _morphemes(self, text: str) -> list[Morpheme]:
-        return [Morpheme(t.form, t.tag.partition("-")[0], t.start, t.end) for t in self._kiwi.tokenize(text)]
+        return mend([Morpheme(t.form, _tag(t), t.start, t.end) for t in self._kiwi.tokenize(text)])
 
     def _splitter(self, text: str, morphemes: list[Morpheme], now: datetime) -> ClauseSplitter:
         return ClauseSplitter(text, morphemes, find_dates(text, now), self._lexicon)
@@ -62,7 +64,14 @@ class KoreanReader:
         reply = complete_reply(question, text, morphemes, self._lexicon) if question else None
         if reply is None:
             return None
-        clauses = self._splitter(reply.statement, self._morphemes(reply.statement), message.at).clauses(answering=True)
+        clauses = self._splitter(reply.statement, self._morphemes(reply.statement), message.at).clauses(
+            answering=True
+        )
         for clause in clauses[-1:]:
             clause.negated |= reply.negated
         return clauses[-1:]
+
+
+def _tag(token: Any) -> str:
+    """A noun that Kiwi has never seen is most likely a name."""
+    return "NNP" if token.oov and token.tag == "NNG" else str(token.tag).partition("-")[0]

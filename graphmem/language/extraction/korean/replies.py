@@ -14,7 +14,7 @@ _BLANKS = [
         (r"(?:무슨|어떤) 일을? ?하.*", "{}로 일해요"),
         (r"(?:어떻게 되|뭐[예야에]|무엇|언제[예야에]|얼마[예야에]|어디[예야에]).*", "{}입니다"),
         (r"몇 ?살.*", "{}입니다"),
-        (r"(?:어느|어떤|무슨) \S+?(?=[을를에]?서? )|어디|무엇|뭐|뭘", "{}"),
+        (r"(?:어느|어떤|무슨) \S+?(?:[을를]|(?=(?:에서?)? ))|어디|무엇을?|뭐|뭘", "{}"),
     )
 ]
 
@@ -26,7 +26,9 @@ class Reply(NamedTuple):
 
 def complete_reply(question: str, answer: str, morphemes: list[Morpheme], lexicon: Lexicon) -> Reply | None:
     question = question.rstrip("?! ").removeprefix("혹시 ")
-    blank = next(((found, filled) for pattern, filled in _BLANKS if (found := pattern.search(question))), None)
+    blank = next(
+        ((found, filled) for pattern, filled in _BLANKS if (found := pattern.search(question))), None
+    )
     if blank is None:
         is_no = _NO.fullmatch(answer) is not None
         return Reply(question, is_no) if is_no or _YES.fullmatch(answer) else None
