@@ -42,9 +42,9 @@ f {.uid, .subject, .predicate, .object, .text, .negated, .valid_from, .valid_to,
    }}
 
 // name: holds
-// Neo4j orders equal instants by their zone, so times are compared in UTC. $as_of is in UTC.
-AND (f.valid_from IS NULL OR datetime({datetime: f.valid_from, timezone: 'Z'}) <= $as_of)
-AND (f.valid_to IS NULL OR $as_of < datetime({datetime: f.valid_to, timezone: 'Z'}))
+// Neo4j orders equal instants by their zone, so $as_of is in microseconds since 1970.
+AND coalesce(f.valid_from.epochSeconds * 1000000 + f.valid_from.microsecond <= $as_of, true)
+AND coalesce($as_of < f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond, true)
 
 // name: by_id
 UNWIND $uids AS uid

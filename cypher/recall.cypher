@@ -10,7 +10,7 @@
    n.role, n.name, n.length,
    head([(s)-[:HAS_MESSAGE]->(n) | s.with_assistant]),
    [(n)<-[:STATED_IN]-(c)<-[:SUPPORTED_BY]-(f) |
-     [f.uid, CASE WHEN f.valid_to IS NOT NULL AND NOT EXISTS { (f)-[:ENDED_BY]->(c) }
+     [f.uid, CASE WHEN f.valid_to IS NOT NULL AND c.stance <> 'end' AND NOT EXISTS { (f)-[:ENDED_BY]->(c) }
                   THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END]]
  ] END,
  fact: CASE WHEN n:Fact THEN [

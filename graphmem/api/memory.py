@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from neo4j import Driver
 
+from graphmem.api.operations import Operations
 from graphmem.api.services import Services
 from graphmem.api.user import UserMemory
 from graphmem.graph.connection import connect
 from graphmem.graph.database import Database
 from graphmem.graph.reading import read_only
-from graphmem.ingest.pipeline import Pipeline
 from graphmem.language.embedding import DEFAULT_MODELS
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Extractor
@@ -25,9 +25,10 @@ from graphmem.store.backend import Backend, build_embedder
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
+    from langchain_core.language_models import BaseChatModel
 
 
-class GraphMemory:
+class GraphMemory(Operations):
     """Long-term memory in Neo4j. One object serves any number of users and threads.
 
     The server is `driver`, `uri`, or the managed local one in the folder `path`. With none of them it is
@@ -47,6 +48,7 @@ class GraphMemory:
         language: str | None = None,
         embedder: "str | Path | Embeddings | None" = None,
         extractor: str | Extractor = "spacy",
+        llm: "BaseChatModel | None" = None,
         policy: Policy | None = None,
         clock: Clock = system_clock,
     ) -> None:
@@ -62,7 +64,7 @@ class GraphMemory:
         with ExitStack() as on_failure:
             on_failure.callback(self._database.close)
             self._backend = Backend(self._database, policy or Policy(), clock, language, chosen)
-            self._services = Services(self._backend, Pipeline(self._backend, extractor))
+            self._services = Services(self._backend, extractor, llm)
             if self._checks_embedder_on_open:
                 self._backend.check_embedder()
             on_failure.pop_all()
@@ -94,13 +96,9 @@ class GraphMemory:
             self._database, self._backend.checks.filled(query, "The query"), params or {}, timeout
         )
 
-    def warm_up(self) -> None:
-        """Loads the models now, so that the first `add` or `recall` is quick."""
-        self._services.pipeline.load_models()
-
     def close(self, stop_server: bool = False) -> None:
         """A caller's own driver stays open. `stop_server` stops a managed local server at once."""
-        self._database.close(stop_server=stop_server)
+        self._services.close(stop_server=stop_server)
 
     def __enter__(self) -> Self:
         return self

@@ -11,6 +11,7 @@ from graphmem.model.base import Record
 from graphmem.model.checks import whole_number
 from graphmem.model.errors import InvalidInput
 from graphmem.model.filters import check_filter
+from graphmem.model.owners import Owner
 from graphmem.model.results import AddResult, ForgetResult, Hits
 from graphmem.model.times import Time, optional_instant
 from graphmem.recall.scope import Scope
@@ -34,6 +35,8 @@ class RecallOptions(TypedDict, total=False):
     in_session: str | None
     project: str | None
     """Only that project's memories, and the user's personal facts."""
+    shared: Iterable[str] | None
+    """The shared spaces to read too, by name."""
     filter: Mapping[str, Any] | None
     """Over metadata: {"key": value}, or $eq, $ne, $gt, $gte, $lt, $lte, $in and $nin."""
     hops: int
@@ -91,8 +94,7 @@ class OwnedMemory(Group):
     def _scope(self, options: RecallOptions) -> Scope:
         if unknown := options.keys() - RecallOptions.__annotations__.keys():
             raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
-        asked = options.get("kinds")
-        kinds = records.SEARCHABLE if asked is None else (asked,) if isinstance(asked, str) else tuple(asked)
+        kinds = _strings(options.get("kinds"), records.SEARCHABLE)
         if wrong := [kind for kind in kinds if kind not in records.SEARCHABLE]:
             raise InvalidInput(f"There is no kind {wrong[0]!r:.40}. Use {', '.join(records.SEARCHABLE)}.")
         wanted = self._checks.metadata(options.get("filter"), "filter")
@@ -100,6 +102,9 @@ class OwnedMemory(Group):
         return Scope(
             owner=self._owner,
             kinds=kinds,
+            spaces=tuple(
+                Owner("space", self._checks.name(name, "shared")) for name in _strings(options.get("shared"))
+            ),
             now=self._backend.now(),
             as_of=optional_instant(options.get("as_of"), "as_of"),
             known_at=optional_instant(options.get("known_at"), "known_at"),
@@ -109,3 +114,9 @@ class OwnedMemory(Group):
             project=self._checks.optional_name(options.get("project"), "project"),
             filter=wanted,
         )
+
+
+def _strings(given: Iterable[str] | None, default: tuple[str, ...] = ()) -> tuple[str, ...]:
+    if given is None:
+        return default
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)

@@ -1,25 +1,32 @@
 """What the public classes of one `GraphMemory` share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from graphmem.graph.database import Tx
 from graphmem.ingest.pipeline import Pipeline
 from graphmem.model.errors import InvalidInput
+from graphmem.model.extraction import Extractor
 from graphmem.model.owners import Owner
 from graphmem.model.times import Time, optional_instant
 from graphmem.store.backend import Backend
 from graphmem.store.owners import Locked
 
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
 class Services:
-    backend: Backend
-    pipeline: Pipeline
+    def __init__(self, backend: Backend, extractor: str | Extractor, llm: "BaseChatModel | None") -> None:
+        self.backend = backend
+        self.llm = llm
+        self.pipeline = Pipeline(backend, extractor)
+
+    def close(self, *, stop_server: bool) -> None:
+        self.backend.database.close(stop_server=stop_server)
 
 
 class Group:

@@ -2,10 +2,12 @@
 
 import sys
 import warnings
+from importlib import import_module
+from pkgutil import iter_modules
 
 import click
 
-from graphmem.cli import demo, facts, query, remember, server
+from graphmem.cli import commands
 from graphmem.cli.options import STORE_OPTIONS
 from graphmem.cli.output import printable
 from graphmem.model.errors import GraphMemError
@@ -17,22 +19,9 @@ def graphmem(**_store: object) -> None:
     """Long-term memory for LLM agents, in Neo4j."""
 
 
-for command in (
-    demo.demo,
-    remember.add,
-    remember.recall,
-    remember.context,
-    remember.get,
-    remember.forget,
-    remember.users,
-    remember.sessions,
-    facts.facts,
-    facts.profile,
-    facts.entities,
-    query.cypher,
-    server.server,
-):
-    graphmem.add_command(command)
+for module in iter_modules(commands.__path__):
+    for command in import_module(f"{commands.__name__}.{module.name}").COMMANDS:
+        graphmem.add_command(command)
 
 
 def main() -> None:

@@ -33,7 +33,7 @@ _USER = click.Option(
 Decorator = Callable[[Callable[..., Any]], click.Command]
 
 
-class Json(click.ParamType):
+class Json(click.ParamType[Any]):
     name = "json"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:

@@ -89,7 +89,7 @@ class Database:
             reraise=True,
         )
         try:
-            return retrying(self._attempt, access, work)
+            return retrying(lambda: self._attempt(access, work))
         except (Neo4jError, DriverError) as error:
             raise explained(error, self.connection.address) from error
 

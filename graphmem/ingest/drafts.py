@@ -133,7 +133,7 @@ def _tool_calls(given: Mapping[str, Any], what: str, checks: Checks) -> list[dic
     found = []
     for call in calls if isinstance(calls, list | tuple) else [None]:
         function = call.get("function", call) if isinstance(call, Mapping) else None
-        if not isinstance(function, Mapping) or not isinstance(function.get("name"), str):
+        if not call or not isinstance(function, Mapping) or not isinstance(function.get("name"), str):
             raise InvalidInput(f"{what} must be a list of calls, each with a name.")
         args = function.get("args", function.get("arguments", {}))
         found.append({"id": call.get("id"), "name": function["name"], "args": _parsed(args)})

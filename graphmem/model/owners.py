@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, cast
 
 from graphmem.model.ids import derived_id
 
 
 @dataclass(frozen=True)
 class Owner:
-    kind: Literal["user", "space"]
+    kind: Literal["user", "space", "global"]
     name: str
 
     @classmethod
     def from_key(cls, key: str) -> "Owner":
         kind, _, name = key.partition(":")
-        return cls("user" if kind == "user" else "space", name)
+        return cls(cast(Any, kind), name)
 
     @property
     def key(self) -> str:
@@ -29,3 +29,7 @@ class Owner:
 
     def id_for(self, kind: str, *key: object) -> str:
         return derived_id(self.key, kind, *key)
+
+
+EVERYONE = Owner("global", "everyone")
+"""Owns what belongs to no user or space: prompts, and the examples curated for all."""

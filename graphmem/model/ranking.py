@@ -26,6 +26,7 @@ WEIGHTS = {
 }
 _OUTDATED = -0.5
 _REPEATS_ITS_SOURCE = -2.0
+_PASSED_ON = 0.7
 _AHEAD = 0.01
 _TURN_SIGNALS = {1: "turn_before", -1: "turn_after", 2: "turn_nearby", -2: "turn_nearby"}
 _TYPICAL_TURN = 130
@@ -105,7 +106,9 @@ class Ranking:
         lifts = {uid: relevance[uid] if uid in self.seeds else -1.0 for uid in self.candidates}
         for link in self.links:
             if link.target in signals and link.origin in signals:
-                name, value = _carried(link, relevance[link.origin])
+                # What an entity lifted passes that on, so a second hop needs no matching words either.
+                lifted = signals[link.origin].get("entity", 0.0) * _PASSED_ON if link.how == "entity" else 0.0
+                name, value = _carried(link, max(relevance[link.origin], lifted))
                 if name:
                     signals[link.target][name] = max(signals[link.target].get(name, 0.0), value)
                 if (lift := WEIGHTS.get(name, 0.0) * value) > lifts[link.target]:

@@ -37,7 +37,8 @@ def pack(
                 break
     said.add(_essence(query))
     wanted = set(terms(query))
-    shown, used = set(in_prompt), []
+    shown = set(in_prompt)
+    used: list[Hit] = []
     for hit in hits:
         is_system = isinstance(hit.record, Message) and hit.record.role == "system"
         if is_system or _essence(hit.text) in said or not shown.isdisjoint(_covered(hit)):

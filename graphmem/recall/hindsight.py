@@ -36,7 +36,10 @@ def rewind(
         if matched and admits(candidate):
             ranking.candidates[fact.id] = candidate
             ranking.seeds.add(fact.id)
-        closed_by_another = not set(derived.interval.ended_by) & set(derived.interval.supported_by)
+        interval = derived.interval
+        closed_by_another = not any(
+            c.stance == "end" or c in interval.ended_by for c in interval.supported_by
+        )
         for source in fact.sources:
             if source.id in ranking.candidates:
                 ranking.candidates[source.id].facts[fact.id] = (

@@ -67,16 +67,16 @@ def _load(
 ) -> tuple[dict[str, Any], dict[str, str]]:
     """Messages and facts, which most hits are, come in one round trip."""
     common: dict[str, list[str]] = {"message": [], "fact": []}
-    others = defaultdict(list)
-    for candidate in (each.candidate for each in best):
-        common.get(candidate.kind, others[candidate.owner, candidate.kind]).append(candidate.id)
+    others: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for found in (each.candidate for each in best):
+        (common[found.kind] if found.kind in common else others[found.owner, found.kind]).append(found.id)
     [(turns, facts, found_texts)] = tx.run(
         "recall.hits", messages=common["message"], facts=common["fact"], texts=texts
     )
     loaded: list[Any] = [messages.as_message(fields(node)) for node in turns]
     loaded += [Fact(**fields(node)) for node in facts]
     for (owner, kind), ids in others.items():
-        loaded += records.LOADERS[kind](tx, scope.owners[owner], ids) if ids else []
+        loaded += records.LOADERS[kind](tx, scope.owners[owner], ids)
     return {record.id: record for record in loaded}, dict(found_texts)
 
 

@@ -1,7 +1,6 @@
 """Spreading from the best candidates along the graph."""
 
 from collections.abc import Callable
-from datetime import UTC
 from typing import Any
 
 from graphmem.graph.database import Tx
@@ -48,7 +47,7 @@ def spread(
             **starts,
             known=list(ranking.candidates),
             vector=vector,
-            as_of=scope.moment.astimezone(UTC),
+            as_of=ranking.question.moment,
             messages="message" in scope.kinds,
             fan_out=_FAN_OUT,
             entities=_ENTITIES_EACH,

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from graphmem.graph.database import Tx
 from graphmem.graph.values import fields
@@ -11,6 +11,7 @@ from graphmem.model.extraction import USER, Mention
 from graphmem.model.facts import Entity
 from graphmem.model.names import name_key
 from graphmem.model.owners import Owner
+from graphmem.model.times import microseconds
 from graphmem.store.owners import Locked
 
 UNTYPED = "thing"
@@ -106,7 +107,7 @@ def paths_from(tx: Tx, start: Entity, hops: int, as_of: datetime) -> list[tuple[
     reached: list[tuple[Entity, tuple[str, ...]]] = []
     frontier = [start.id]
     for _ in range(hops):
-        rows = tx.run("entities.adjacent", uids=frontier, as_of=as_of.astimezone(UTC))
+        rows = tx.run("entities.adjacent", uids=frontier, as_of=microseconds(as_of))
         frontier = []
         for origin, fact, node in rows:
             if node["uid"] not in routes:

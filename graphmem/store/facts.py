@@ -1,14 +1,14 @@
 """Reading facts, on either clock."""
 
 from collections.abc import Collection
-from datetime import UTC, datetime
+from datetime import datetime
 
 from graphmem.graph.database import Tx
 from graphmem.graph.values import fields
 from graphmem.model.extraction import USER
 from graphmem.model.facts import Fact
 from graphmem.model.owners import Owner
-from graphmem.model.times import DISTANT_FUTURE, DISTANT_PAST, holds_at
+from graphmem.model.times import DISTANT_FUTURE, DISTANT_PAST, holds_at, microseconds
 from graphmem.store import entities, timelines
 from graphmem.store.claims import Touched
 
@@ -39,8 +39,8 @@ def find(
         subject = entity.id
     about = {"owner": owner.key, "subject": subject, "predicate": predicate}
     if known_at is None:
-        given = {"subject": subject, "project": project, "as_of": as_of and as_of.astimezone(UTC)}
-        rows = tx.column("facts.list", [name for name in given if given[name]], **about | given)
+        given = {"subject": subject, "project": project, "as_of": as_of and microseconds(as_of)}
+        rows = tx.column("facts.list", [name for name in given if given[name] is not None], **about | given)
         found = [Fact(**fields(row)) for row in rows]
     else:
         touched = Touched({series: (name, None) for series, name in tx.run("claims.series", **about)})

@@ -42,7 +42,7 @@ def lock_existing(tx: Tx, owner: Owner, now: datetime) -> Locked | None:
 
 
 def _locked(statement: str, tx: Tx, owner: Owner, now: datetime) -> Locked | None:
-    label, name = ("User", "user_id") if owner.kind == "user" else ("Space", "name")
+    label, name = ("User", "user_id") if owner.kind == "user" else (owner.kind.title(), "name")
     properties = {"owner": owner.key, "kind": owner.kind, name: owner.name}
     for state, store in tx.run(statement, uid=owner.uid, label=label, properties=properties, now=now):
         return Locked(tx, owner, now, fields(state), store["single_valued"])

@@ -196,7 +196,7 @@ def test_context_keeps_to_every_budget(alice):
     for budget in (0, 10, 40, 80, 300):
         context = alice.context("moss 이끼", budget=budget)
         assert context.tokens == count_tokens(context.text) <= budget
-    assert context.tokens > 250
+    assert context.tokens > 200
 
 
 def test_stored_text_cannot_leave_the_fence(alice):

@@ -4,7 +4,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from graphmem.cli.server import server as server_command
+from graphmem.cli.commands.server import server as server_command
 from graphmem.local.server import LocalServer
 from graphmem.model.errors import InvalidInput, SetupError
 

@@ -16,7 +16,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from graphmem.cli.server import server as server_command
+from graphmem.cli.commands.server import server as server_command
 from graphmem.local.processes import has_ended, wait_until
 from graphmem.local.server import NEO4J_VERSION, LocalServer
 from graphmem.model.errors import IncompatibleStore, SetupError

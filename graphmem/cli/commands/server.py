@@ -93,3 +93,6 @@ def _describe(status: ServerStatus, *, show_password: bool) -> str:
             "in Neo4j Browser or Neo4j Desktop, connect with the URI, username and password above"
         )
     return "\n".join([headline, *(f"  {name:<9} {value}" for name, value in rows.items())])
+
+
+COMMANDS = [server]

@@ -72,3 +72,6 @@ def _tell_the_project(user: "UserMemory", story: Story) -> None:
         click.echo(
             f"  {rank}. {hit.text}  ({hit.kind}, {hit.score:.1f}, by {' → '.join(s.via for s in hit.path)})"
         )
+
+
+COMMANDS = [demo]

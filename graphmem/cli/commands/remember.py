@@ -23,6 +23,7 @@ _RECALL_OPTIONS = (
     ),
     click.option("--in-session", help="Only this session."),
     click.option("--project", help="Only this project."),
+    click.option("--shared", multiple=True, help="Read this shared space too. Repeatable."),
     click.option("--filter", type=JSON, help='Over metadata, such as \'{"weight": {"$gt": 30}}\'.'),
     click.option("--hops", type=int, help="How far traversal goes; 0 is search alone.  [default: 2]"),
 )
@@ -130,3 +131,6 @@ def sessions(user: "UserMemory", session: str | None) -> Shown:
         f"{s.name}  {day(s.started_at)} → {day(s.last_at)}  {s.message_count} messages" for s in found
     ]
     return lines(found, described, if_none="No sessions.")
+
+
+COMMANDS = [add, recall, context, get, forget, users, sessions]

@@ -153,3 +153,6 @@ def retype(user: "UserMemory", name: str, type: str) -> Shown:
     """Correct an entity's type."""
     entity = user.entities.retype(name, type)
     return Shown(entity, _entity_line(entity))
+
+
+COMMANDS = [facts, profile, entities]

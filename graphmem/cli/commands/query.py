@@ -19,3 +19,6 @@ def cypher(memory: "GraphMemory", query: str, params: Any, timeout: float | None
     """Run a read-only QUERY over the whole database."""
     rows = memory.cypher(query, params, timeout=timeout)
     return Shown(rows, table(rows) if rows else "No rows.")
+
+
+COMMANDS = [cypher]
