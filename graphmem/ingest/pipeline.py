@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
-from graphmem.ingest.reading import Reading, read
+from graphmem.ingest.reading import Reading, extract, read, usable_mentions
 from graphmem.language.extraction import build_extractor
 from graphmem.model.errors import GraphMemError, IncompleteWrite, ModelError
-from graphmem.model.extraction import Extractor, Utterance
+from graphmem.model.extraction import Extractor, Mention, Utterance
 from graphmem.model.facts import Fact
 from graphmem.model.messages import Message
 from graphmem.model.owners import Owner
@@ -57,6 +57,15 @@ class Pipeline:
         if not self._extractor_is_loaded:
             self._extractor.extract([Utterance(id="", text="I live here.", at=self._backend.now())])
             self._extractor_is_loaded = True
+
+    def entities_in(self, texts: Sequence[str]) -> list[list[Mention]]:
+        """The entities that each text names, for records that are not messages."""
+        now = self._backend.now()
+        utterances = [
+            Utterance(id=str(n), text=text, at=now, role="assistant", speaker=None)
+            for n, text in enumerate(texts)
+        ]
+        return [usable_mentions(each) for each in extract(self._extractor, utterances)]
 
     def add(self, owner: Owner, drafts: Sequence[Draft]) -> AddResult:
         if not drafts:

@@ -35,7 +35,7 @@ class Reading:
 
 def read(owner: Owner, batch: Sequence[Unread], embedder: Embedder, extractor: Extractor) -> list[Reading]:
     utterances = [found for each in batch if (found := _utterance(owner, each.message, each.previous))]
-    extractions = dict(zip((each.id for each in utterances), _extract(extractor, utterances), strict=True))
+    extractions = dict(zip((each.id for each in utterances), extract(extractor, utterances), strict=True))
     readings = [_reading(owner, each, extractions.get(each.message.id, Extraction())) for each in batch]
     embedded = iter(chunks.embedded(embedder, [chunk for reading in readings for chunk in reading.chunks]))
     for reading in readings:
@@ -57,7 +57,7 @@ def _utterance(owner: Owner, message: Message, previous: Message | None) -> Utte
     return Utterance(**dict(message) | {"text": text}, speaker=speaker, previous=before)
 
 
-def _extract(extractor: Extractor, utterances: list[Utterance]) -> list[Extraction]:
+def extract(extractor: Extractor, utterances: list[Utterance]) -> list[Extraction]:
     name = type(extractor).__name__
     try:
         found = (
@@ -75,9 +75,13 @@ def _extract(extractor: Extractor, utterances: list[Utterance]) -> list[Extracti
     return found
 
 
+def usable_mentions(extraction: Extraction) -> list[Mention]:
+    return [each for each in extraction.entities if _is_name(each.name) and name_key(each.name) != USER]
+
+
 def _reading(owner: Owner, unread: Unread, extraction: Extraction) -> Reading:
     message = unread.message
-    mentions = [each for each in extraction.entities if _is_name(each.name) and name_key(each.name) != USER]
+    mentions = usable_mentions(extraction)
     entity_keys = {name_key(name) for each in mentions for name in (each.name, *each.aliases)} | {USER}
     source = Source(id=message.id, message_id=message.message_id, session=message.session)
     said = [
