@@ -157,7 +157,9 @@ _MONTHS = _numbered(
     "october|oct november|nov december|dec",
     1,
 )
-_WEEKDAYS = _numbered("monday|월 tuesday|화 wednesday|수 thursday|목 friday|금 saturday|토 sunday|일")
+_WEEKDAYS = _numbered(
+    "monday|월 tuesday|tues|화 wednesday|수 thursday|thurs|목 friday|fri|금 saturday|토 sunday|일"
+)
 _SEASONS = {
     name: 3 * n for name, n in _numbered("spring|봄 summer|여름 autumn|fall|가을 winter|겨울", 1).items()
 }
@@ -312,7 +314,7 @@ def _korean_rules() -> list[_Rule]:
 _HANGUL = re.compile("[가-힣]")
 # Most text holds no date, and one pass to see that is far cheaper than a pass for each rule.
 _ENGLISH_HINT = re.compile(
-    r"\d|day|night|morrow|week|month|year|this |spring|summer|autumn|fall|winter"
+    r"\d|day|tues|thurs|fri|night|morrow|week|month|year|this |spring|summer|autumn|fall|winter"
     r"|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
 _CUE = re.compile(

@@ -17,6 +17,7 @@ _NOISE = regex.compile(
     r"|\p{Emoji_Presentation}+|(?<!\S)[:;]-?[()DP](?!\S)"
 )
 _MARKUP = regex.compile(r"[*`\[\]\p{Cf}\ufe0f]+|(?<!\w)_+|(?<!_)_++(?!\w)|~~")
+_EMPHASISED_TITLE = regex.compile(r"\*\*?+([^*\"]{1,80})\*\*?(?= by \p{Lu})")
 _BULLET = regex.compile(r"^(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+")
 _CODE_LINE = regex.compile(
     r"[{}]\s*$|\);?\s*$(?<=\w\([^()]{0,80}\);?\s*)|^[\w.]+ ?[+:]?= ?\S|^(?:def|import) \w"
@@ -76,7 +77,7 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
     lines: list[list[str]] = []
     listing = False
     for raw in _NOISE.sub(" ", _CODE.sub("", text)).splitlines():
-        line, bullets = _BULLET.subn("", raw.strip())
+        line, bullets = _BULLET.subn("", _EMPHASISED_TITLE.sub(r'"\1"', raw.strip()))
         line = " ".join(_MARKUP.sub("", line).split())
         last = lines[-1][-1] if lines else ""
         if _CODE_LINE.search(line) if len(line) < 200 else False:

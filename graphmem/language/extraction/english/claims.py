@@ -4,7 +4,8 @@ import re
 from datetime import datetime
 
 from graphmem.language.extraction.english.actions import read_action
-from graphmem.language.extraction.english.clauses import Clause, ClauseFinder
+from graphmem.language.extraction.english.clauses import Clause, ClauseBuilder
+from graphmem.language.extraction.english.mood import Mood
 from graphmem.language.extraction.english.copulas import read_copula, read_naming
 from graphmem.language.extraction.english.frames import read_frames
 from graphmem.language.extraction.english.morphology import Dictionary
@@ -30,7 +31,8 @@ class ClaimReader:
         self._lexicon = lexicon
         self._dictionary = dictionary
         self.phrases = Phrases(lexicon, dictionary)
-        self._clauses = ClauseFinder(lexicon, dictionary)
+        self._clauses = ClauseBuilder(lexicon, dictionary)
+        self._mood = Mood(lexicon, dictionary)
         self._repairer = Repairer(lexicon, dictionary)
 
     def read(self, heard: Heard, referents: Referents, findings: Findings, now: datetime) -> None:
@@ -41,8 +43,9 @@ class ClaimReader:
             return
         self._read_relations(heard, referents, findings)
         self._read_call_me(sentence, findings)
-        for clause in self._clauses.find(sentence):
-            if _is_planned(clause, now):
+        for verb in self._mood.asserted_verbs(sentence):
+            clause = self._clauses.build(sentence, verb)
+            if clause is None or _is_planned(clause, now):
                 continue
             for party in self._subjects(clause, referents, findings):
                 statement = Statement(
@@ -57,7 +60,7 @@ class ClaimReader:
             role = None if word.quoted or word.name else referents.role(word)
             names = self.phrases.names_given(sentence, word) if role else []
             owner = referents.owner(word) if names else None
-            if not role or not owner or owner == heard.listener or self._clauses.is_hedged(sentence, word):
+            if not role or not owner or owner == heard.listener or self._mood.is_hedged(sentence, word):
                 continue
             is_former = sentence.lower(word.i - 1) in ("former", "ex")
             for name in names:

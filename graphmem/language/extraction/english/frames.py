@@ -127,6 +127,8 @@ def _record_item(statement: Statement, predicate: str, item: Item, when: Validit
     kind = OBJECT_TYPES.get(predicate)
     if kind and (predicate == "lives_in" or statement.could_be_name(item)):
         statement.findings.mention(value, kind, certain=True)
+    elif value.lower() in statement.lexicon.tools and predicate == "uses":
+        statement.findings.mention(value, "product")
     statement.claim(predicate, value, when, joins=joins)
     if when.stance != "assert":
         return

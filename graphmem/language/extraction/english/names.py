@@ -1,38 +1,35 @@
-"""Finds proper names. Capitals set their bounds; the tagger and the recogniser settle what capitals cannot."""
+"""Finds proper names. Capitals set their bounds; the tagger and the recogniser settle the rest."""
 
 import re
 
 from graphmem.language.extraction.english.morphology import Dictionary
-from graphmem.language.extraction.english.words import Name, Sentence, Word
+from graphmem.language.extraction.english.words import Name, Sentence, Word, word_set
 from graphmem.language.extraction.vocabulary import Lexicon
 
-PRONOUNS = frozenset(
-    re.findall(
-        r"\w+",
-        """i me my mine myself we us our ours ourselves you your yours yourself he him his himself she her hers
-        herself it its itself they them their theirs themselves this that these those who whom whose which
-        what there here someone anyone everyone nobody somebody anybody everybody something anything
-        everything nothing""",
-    )
+PRONOUNS = word_set(
+    """i me my mine myself we us our ours ourselves you your yours yourself y'all he him his himself she her
+    hers herself it its itself they them their theirs themselves this that these those who whom whose which
+    what there here someone anyone everyone nobody somebody anybody everybody something anything everything
+    nothing"""
 )
-_FUNCTION_WORDS = PRONOUNS | frozenset(
-    re.findall(
-        r"\w+",
-        """a an the and or but nor so yet if as at by for from in into of on onto to with without within about
-        after before during since until while when where why how although though because unless whether than
-        then is are was were am be been do does did has have had can could would should shall might must not
-        no each every some any all both either neither many most much such other another among between
-        despite upon through throughout across against over under also however according unlike via per""",
-    )
+FUNCTION_WORDS = PRONOUNS | word_set(
+    """a an the and or but nor so yet if as at by for from in into of on onto to with without within about
+    after before during since until while when whenever wherever whatever where why how although though
+    because unless whether than then is are was were am be been do does did has have had can could would
+    should shall might must not no each every some any all both either neither many most much such other
+    another among between despite upon through throughout across against over under also however according
+    unlike via per"""
 )
 _CALENDAR = re.compile(
-    r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|may|june|july|august|september"
-    r"|october|november|december|jan|feb|aug|sept?|oct|nov|dec|[ap]\.?m\.?|bce?|ad"
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun)days?|mon|tues?|wed|thurs?|fri|january|february|march|april|may"
+    r"|june|july|august|september|october|november|december|jan|feb|aug|sept?|oct|nov|dec|[ap]\.?m\.?|bce?|ad"
 )
-_PARTICLES = frozenset(
-    {"of", "de", "del", "da", "di", "du", "la", "le", "van", "von", "der", "al", "bin", "&"}
+_PARTICLES = word_set("de del da di du la le van von der al bin &")
+_LINKS = word_set("and for in on the to a at")
+_TITLES = word_set("mr. mrs. ms. dr. prof. mr mrs ms dr prof")
+_AFTER_NAME = re.compile(
+    r"-(?:[a-z]+(?:ed|ing)|like|style|born|friendly|era|free|specific|driven)$|[^\w+#.]+$"
 )
-_TITLES = frozenset({"mr", "mrs", "ms", "dr", "prof"})
 _TYPES = {
     "PERSON": "person",
     "ORG": "organization",
@@ -41,6 +38,7 @@ _TYPES = {
     **dict.fromkeys(("GPE", "LOC", "FAC"), "place"),
     **dict.fromkeys(("WORK_OF_ART", "LAW"), "work"),
 }
+_LONGEST_TITLE = 10
 
 
 class NameFinder:
@@ -48,181 +46,172 @@ class NameFinder:
         self._lexicon = lexicon
         self._dictionary = dictionary
 
-    def mark(self, sentence: Sentence) -> None:
-        """Fills `sentence.names` and each word's `name`."""
+    def mark(self, sentence: Sentence, *, uncased: bool = False) -> None:
+        """Fills `sentence.names` and each word's `name`. `uncased` says that the writer uses no capitals."""
         words = sentence.words
-        uncased = all(word.text == word.lower or word.text == "I" for word in words[1:])
         named = [self._could_be_named(sentence, word, uncased) for word in words]
-        i = 0
+        i = self._heading_length(sentence)
         while i < len(words):
-            if not named[i]:
-                i += 1
-                continue
-            end = _end_of_name(sentence, named, i)
-            if run := self._trimmed(sentence, words[i:end]):
-                name = Name(run, sentence.between(run[0], run[-1]), self._type(sentence, run))
+            if title_end := _end_of_quoted_title(sentence, i):
+                end, run = title_end, words[i:title_end]
+                run = run[len(run) > 1 and run[0].lower == "the" :]
+            elif named[i]:
+                end = self._end_of_name(sentence, named, i)
+                run = self._trimmed(sentence, words[i:end])
+            else:
+                end, run = i + 1, []
+            if run:
+                text = _AFTER_NAME.sub("", sentence.between(run[0], run[-1]))
+                name = Name(run, text, self._type(sentence, run, "work" if title_end else "thing"))
                 sentence.names.append(name)
                 for word in run:
                     word.name = name
             i = end
 
+    def _heading_length(self, sentence: Sentence) -> int:
+        """Headings such as "Pack Light:" are capitalised, and name nothing."""
+        words = sentence.words[: _LONGEST_TITLE + 1]
+        is_bare_line = not words[0].tag and len(words) <= _LONGEST_TITLE and words[-1].text not in ".!?"
+        end = next((word.i for word in words if word.text == ":"), len(words) if is_bare_line else 0)
+        is_heading = all(
+            self._is_ordinary(word)
+            and word.label != "GPE"
+            and (word.lower in FUNCTION_WORDS or not word.text.islower())
+            for word in words[:end]
+        )
+        return end if is_heading else 0
+
     def _could_be_named(self, sentence: Sentence, word: Word, uncased: bool) -> bool:
         text, lower = word.text, word.lower
         if text == lower:
-            if "가" <= text[0] <= "힣":
-                return True
-            if (
-                not uncased
-                or lower in _FUNCTION_WORDS
-                or lower in self._lexicon.fillers
-                or not text[0].isalpha()
-            ):
-                return False
-            if lower in self._lexicon.roles or _CALENDAR.fullmatch(lower):
-                return False
-            unknown = word.tag == "NNP" and not self._dictionary.knows(lower)
-            labelled = word.label == "GPE" or (word.label in _TYPES and word.tag == "NNP")
-            return labelled or unknown or lower in self._lexicon.tools
-        if lower in _FUNCTION_WORDS:
-            if text in ("US", "WHO"):
-                return sentence.lower(word.i - 1) in ("the", "a")
-            # Inside a title, as in "Gone With The Wind".
-            inside = word.i > 0 and text != "I" and sentence.words[word.i - 1].text[0].isupper()
-            return inside and word.continues_label and word.label in _TYPES
-        if _CALENDAR.fullmatch(lower):
-            return word.label in _TYPES or (
-                word.tag == "NNP" and word.dep in ("nsubj", "appos") and not word.date
-            )
-        return (
-            not (text[0].isdigit() and word.label not in _TYPES and text[-1] in "CFKMBL") and text[0] != "'"
-        )
+            return "가" <= text[0] <= "힣" or (uncased and self._could_be_uncased_name(word))
+        if text in ("US", "WHO"):
+            return sentence.lower(word.i - 1) in ("the", "a")
+        if lower in FUNCTION_WORDS:
+            return False
+        if _CALENDAR.fullmatch(lower):  # April and June are people too.
+            is_argument = word.tag == "NNP" and word.dep in ("nsubj", "appos") and not word.date
+            return word.label in _TYPES or is_argument
+        is_amount = text[0].isdigit() and word.label not in _TYPES
+        return not is_amount and text[0] != "'"
+
+    def _could_be_uncased_name(self, word: Word) -> bool:
+        lower, lexicon = word.lower, self._lexicon
+        is_common = lower in FUNCTION_WORDS or lower in lexicon.fillers or lower in lexicon.roles
+        if is_common or not lower[0].isalpha() or _CALENDAR.fullmatch(lower):
+            return False
+        is_proper = word.tag == "NNP" and (word.label in _TYPES or not self._dictionary.knows(lower))
+        return is_proper or word.label == "GPE" or (lower in lexicon.tools and not word.is_verb)
+
+    def _end_of_name(self, sentence: Sentence, named: list[bool], i: int) -> int:
+        end = i + 1
+        while end < len(named):
+            if step := named[end] or self._link_length(sentence, named, end):
+                end += step
+            else:
+                return end + _numbers_a_name(sentence.words[end])
+        return end
+
+    def _link_length(self, sentence: Sentence, named: list[bool], i: int) -> int:
+        """How many small words join the name before `i` to more of it, as in "Bank of the West"."""
+        words = sentence.words
+        step = 2 if sentence.lower(i + 1) == "the" else 1
+        if i + step >= len(words) or not named[i + step]:
+            return 0
+        before, word, after = words[i - 1], words[i], words[i + step]
+        together = all(other.continues_label for other in words[i : i + step + 1])
+        if word.lower in FUNCTION_WORDS and word.text.istitle() and word.text != "I":
+            joins = True
+        elif word.lower == "of":
+            joins = together or (after.label not in ("PERSON", "GPE") and before.label != "PERSON")
+        elif word.lower == "'s":
+            is_phrase = self._is_ordinary(before) and self._is_ordinary(after)
+            joins = before.label != "PERSON" and (together or is_phrase)
+        elif word.lower in _LINKS:
+            is_title = word.label in ("WORK_OF_ART", "EVENT", "LAW")
+            joins = together and (is_title or (word.label == "ORG" and word.lower == "for"))
+        else:
+            joins = word.lower in _PARTICLES or (word.text in "-." and before.end + 1 == after.start)
+        return step if joins else 0
 
     def _trimmed(self, sentence: Sentence, run: list[Word]) -> list[Word]:
         """The run without words that are capitalised for another reason."""
-        if _opens_phrase(sentence, run[0].i):
-            is_heading = sentence.lower(run[-1].i + 1) == ":" or (
-                not run[0].tag and len(run) == len(sentence.words)
-            )
-            if is_heading and all(self._is_ordinary(word) for word in run) and run[0].label != "GPE":
-                return []
-            if self._only_opens(run):
-                run = run[1:]
-        while run and (run[0].lower in _FUNCTION_WORDS | _PARTICLES and not run[0].text[0].isupper()):
+        i, before = run[0].i, sentence.lower(run[0].i - 1)
+        opens = i == 0 or before in (":", "-", "–", "—", "...", "!") or (i == 1 and not before.isalnum())
+        if opens and self._only_opens(run):
             run = run[1:]
-        while run and run[-1].lower in _FUNCTION_WORDS and run[-1].text not in ("US", "WHO", "I", "A"):
-            run = run[:-1]
-        if len(run) == 1:
-            word = run[0]
-            shouted = (
-                word.text.isupper() and word.tag[:2] in ("RB", "JJ", "VB", "UH") and self._is_ordinary(word)
-            )
-            if shouted or (len(word.text) == 1 and word.lower not in self._lexicon.tools):
-                return []
-            if word.label == "NORP" and word.lower in self._dictionary.adjectives:
-                return []
-            if word.lower in self._lexicon.fillers or word.lower in self._lexicon.roles:
-                return []
-            if word.lower.rstrip(".") in _TITLES or (
-                word.lower not in self._lexicon.tools and "-" in word.text and word.tag == "JJ"
+            while run and (
+                run[0].lower in FUNCTION_WORDS or run[0].text in _PARTICLES or run[0].lower == "'s"
             ):
-                return []
-        return run
+                run = run[1:]
+        return [] if len(run) == 1 and self._is_no_name(run[0]) else run
+
+    def _is_no_name(self, word: Word) -> bool:
+        lower, lexicon = word.lower, self._lexicon
+        if lower in lexicon.tools:
+            return len(lower) == 1 and not word.tag
+        if len(lower) == 1 or lower in lexicon.fillers or lower in lexicon.roles or lower in _TITLES:
+            return True
+        if word.label == "NORP":
+            return lower in self._dictionary.adjectives
+        is_shouted = word.text.isupper() and word.tag[:2] in ("RB", "JJ", "VB", "UH")
+        is_unsupported = not word.tag and not word.label and word.text.istitle()
+        return (is_shouted or is_unsupported) and self._is_ordinary(word)
 
     def _is_ordinary(self, word: Word) -> bool:
-        if word.lower in self._lexicon.tools:
+        if word.lower in self._lexicon.tools or (word.text.isupper() and 1 < len(word.text) < 4):
             return False
         parts = word.lower.split("-")
         return not word.text[0].isalpha() or all(
-            part in _FUNCTION_WORDS or self._dictionary.knows(part) for part in parts
+            p in FUNCTION_WORDS or self._dictionary.knows(p) for p in parts
         )
 
     def _only_opens(self, run: list[Word]) -> bool:
         """Whether the first word owes its capital to its place at the start of a sentence."""
         word = run[0]
+        is_labelled_on = len(run) > 1 and run[1].continues_label
         if word.lower in self._lexicon.fillers:
-            return not (
-                len(run) > 1 and word.label in ("ORG", "GPE", "LOC", "FAC") and run[1].continues_label
-            )
-        if word.text == word.lower or word.text[1:] != word.lower[1:]:
+            return not (is_labelled_on and word.label in ("ORG", "GPE", "LOC", "FAC"))
+        if word.text != word.lower.capitalize():
             return False
         if not self._is_ordinary(word):
-            return word.tag in ("UH", "RB", "VBG") and word.dep != "nsubj"
+            return word.tag in ("UH", "RB", "VBG", "JJ") and word.dep != "nsubj" and not is_labelled_on
         if len(run) > 1:
-            if run[1].text == run[1].lower:
-                return not run[1].continues_label
-            return not (word.tag.startswith("NNP") or (run[1].continues_label and not word.is_verb))
+            is_proper = word.tag.startswith("NNP") and not run[1].text.islower()
+            return not (is_proper or (is_labelled_on and not word.is_verb))
         if word.tag:
-            return not (
-                word.tag == "NNP" and (word.label in _TYPES or word.dep in ("nsubj", "nsubjpass", "poss"))
-            )
-        return (
-            word.label not in ("GPE", "PERSON") or self._dictionary.verb(word.lower) in self._dictionary.verbs
-        )
+            is_proper = word.label in _TYPES or word.dep in ("nsubj", "nsubjpass", "poss")
+            return not (word.tag == "NNP" and is_proper)
+        is_verb = self._dictionary.verb(word.lower) in self._dictionary.verbs
+        return is_verb or word.label not in ("GPE", "PERSON")
 
-    def _type(self, sentence: Sentence, run: list[Word]) -> str:
-        kinds = self._lexicon.types
-        if sentence.between(run[0], run[-1]).lower() in self._lexicon.tools:
+    def _type(self, sentence: Sentence, run: list[Word], otherwise: str) -> str:
+        if run[0].lower in self._lexicon.tools and len(run) < 3:
             return "product"
-        if run[0].lower.rstrip(".") in _TITLES:
+        if run[0].lower in _TITLES:
             return "person"
-        if len(run) > 1:
-            head = next((run[i - 1] for i in range(1, len(run)) if run[i].lower == "of"), run[-1])
-            if kind := kinds.get(head.lower.rstrip(".")):
-                return kind
-        kind = _TYPES.get(run[-1].label) or _TYPES.get(run[0].label, "thing")
-        return "thing" if kind == "person" and sentence.lower(run[0].i - 1) in ("the", "a", "an") else kind
+        head = next((run[i - 1] for i in range(1, len(run)) if run[i].lower == "of"), run[-1])
+        if len(run) > 1 and (kind := self._lexicon.types.get(head.lower.rstrip("."))):
+            return kind
+        kind = _TYPES.get(run[-1].label) or _TYPES.get(run[0].label, otherwise)
+        is_unlike_person = otherwise == "work" or sentence.lower(run[0].i - 1) in ("the", "a", "an")
+        return otherwise if kind == "person" and is_unlike_person else kind
 
 
-def _opens_phrase(sentence: Sentence, i: int) -> bool:
-    before = sentence.lower(i - 1)
-    return i == 0 or before in (":", "-", "–", "—", "...", "!") or (i == 1 and not before.isalnum())
-
-
-def _end_of_name(sentence: Sentence, named: list[bool], i: int) -> int:
-    words = sentence.words
-    end = i + 1
-    while end < len(words):
-        word = words[end]
-        if named[end]:
-            end += 1
-        elif step := _link_length(sentence, named, end):
-            end += step
-        elif _numbers_a_name(sentence, word):
-            return end + 1
-        else:
-            break
-    return end
-
-
-def _link_length(sentence: Sentence, named: list[bool], i: int) -> int:
-    """How many small words join the name before `i` to more of it, as in "Bank of the West"."""
-    words = sentence.words
-    word = words[i]
-    step = 2 if sentence.lower(i + 1) == "the" else 1
-    if i + step >= len(words) or not named[i + step]:
+def _end_of_quoted_title(sentence: Sentence, i: int) -> int:
+    """Where capitalised words that fill a pair of quotes end, or 0."""
+    if sentence.lower(i - 1) != '"' or sentence.words[i - 1].end != sentence.words[i].start:
         return 0
-    together = all(other.continues_label for other in words[i : i + step + 1])
-    if word.lower == "of":
-        return (
-            step
-            if together or (words[i + step].label not in ("PERSON", "GPE") and words[i - 1].label != "PERSON")
-            else 0
-        )
-    if word.lower in _PARTICLES or (
-        word.text in "-." and words[i - 1].end == word.start == words[i + 1].start - 1
-    ):
-        return step
-    if word.lower == "'s":
-        return step if together and word.label != "PERSON" else 0
-    if word.lower in ("and", "for", "in", "on", "the", "to", "a"):
-        is_title = word.label in ("WORK_OF_ART", "EVENT", "LAW") or (
-            word.label == "ORG" and word.lower == "for"
-        )
-        return step if together and is_title else 0
-    return 0
+    rest = sentence.words[i : i + _LONGEST_TITLE + 1]
+    words = rest[: next((n for n, word in enumerate(rest) if word.text == '"'), 0)]
+    while words and words[-1].text in (",", ".", "!", "?"):
+        words.pop()
+    content = [word for word in words if word.lower not in FUNCTION_WORDS and word.text[0].isalpha()]
+    is_title = len(words) > 1 and content and not any(word.text.islower() for word in (words[0], *content))
+    return words[-1].i + 1 if is_title else 0
 
 
-def _numbers_a_name(sentence: Sentence, word: Word) -> bool:
+def _numbers_a_name(word: Word) -> bool:
     """ "Pixel 8" and "World War I", but not "gave Ana 40 euros"."""
     if word.text == "I":
         return word.continues_label and word.label == "EVENT"

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import cache, cached_property
-from itertools import islice
+from typing import NamedTuple
 
 from graphmem.language.dates import find_dates
 from graphmem.language.extraction.aliases import find_aliases
 from graphmem.language.extraction.english.claims import ClaimReader
-from graphmem.language.extraction.english.names import NameFinder
+from graphmem.language.extraction.english.names import FUNCTION_WORDS, PRONOUNS, NameFinder
 from graphmem.language.extraction.english.pipeline import Pipeline
 from graphmem.language.extraction.english.referents import Heard, Referents
 from graphmem.language.extraction.english.replies import complete_reply
@@ -23,10 +23,17 @@ from graphmem.model.names import name_key
 
 _INNER_CAPITAL = re.compile(r".[A-ZÀ-Þ]")
 _ENGLISH = re.compile(
-    r"\b(?:the|and|my|of|with|you|it|that|this|for|at|are|im|i'm|dont|don't|thanks)\b|^I ", re.IGNORECASE
+    r"(?i:\b(?:the|and|my|of|with|you|it|that|this|for|at|are|dont|don't|thanks)\b)|^[Ii][ ']"
 )
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-zß-ÿ]{2,}\b")
-_TITLE = re.compile(r"([A-Z0-9À-Þ][^.!?:,()]{1,80}?)(?: \([^()]+\))?")
+_TITLE = re.compile(r"(?:The |An? )?([A-Z0-9À-Þ][^.!?:,()]{3,80}?)(?: \([^()]+\))?")
+
+
+class _Manner(NamedTuple):
+    """What is known of a sentence before it is parsed."""
+
+    starts_quoted: bool = False
+    uncased: bool = False
 
 
 class EnglishReader:
@@ -49,86 +56,80 @@ class EnglishReader:
     def read(
         self, messages: Sequence[Utterance], passages: Sequence[list[Passage]], findings: Sequence[Findings]
     ) -> None:
-        texts = [self._sentences(message, some) for message, some in zip(messages, passages, strict=True)]
-        work = list(zip(messages, passages, texts, findings, strict=True))
-        parsed = self._pipeline.parse(text for m, _, some, _ in work if m.speaker for text in some)
-        labelled = self._pipeline.label(text for m, _, some, _ in work if not m.speaker for text in some)
-        for message, its_passages, its_texts, found in work:
+        work = [
+            (message, self._sentences(message, its_passages), its_passages, found)
+            for message, its_passages, found in zip(messages, passages, findings, strict=True)
+        ]
+        parsed = self._pipeline.parse(text for m, texts, *_ in work if m.speaker for text in texts)
+        labelled = self._pipeline.label(text for m, texts, *_ in work if not m.speaker for text in texts)
+        for message, texts, its_passages, found in work:
             if message.speaker:
-                self._read_message(message, islice(parsed, len(its_texts)), its_texts, found)
+                self._read_message(message, zip(texts.values(), parsed, strict=False), found)
+                self._note_title(its_passages, found)
             else:
-                for sentence in islice(labelled, len(its_texts)):
-                    self._note_names(sentence, found)
-            self._note_title(its_passages, found)
+                for _ in texts:
+                    self._note_names(next(labelled), found)
 
-    def _sentences(self, message: Utterance, passages: list[Passage]) -> dict[str, bool]:
-        """Each distinct sentence, and whether it starts inside a quotation."""
-        sentences: dict[str, bool] = {}
+    def _sentences(self, message: Utterance, passages: list[Passage]) -> dict[str, _Manner]:
+        """The distinct sentences that are worth a model's time."""
+        sentences: dict[str, _Manner] = {}
+        is_english = any(_ENGLISH.search(passage.text) for passage in passages)
         for passage in passages:
-            if self._is_foreign(passage.text):
-                self._on_foreign()
-                continue
             quotes = 0
             for text in split_sentences(passage.text):
-                if message.speaker:
-                    sentences.setdefault(respell(text, self._lexicon), passage.quoted or quotes % 2 == 1)
+                if not is_english and self._is_foreign(text):
+                    self._on_foreign()
+                elif message.speaker:
+                    is_uncased = text.isupper() or text.islower()
+                    manner = _Manner(passage.quoted or quotes % 2 == 1, is_uncased)
+                    sentences.setdefault(respell(text, self._lexicon), manner)
                     quotes += text.count('"')
-                elif _INNER_CAPITAL.search(text) or text.partition(" ")[0].lower() in self._lexicon.tools:
+                elif _INNER_CAPITAL.search(text) or not self._is_known(text.partition(" ")[0].lower()):
                     # An assistant writes names with capitals, so its other sentences can go unread.
-                    sentences[text] = False
+                    sentences[text] = _Manner()
         return sentences
+
+    def _is_known(self, word: str) -> bool:
+        word = word.partition("'")[0].strip(".,:!?")
+        return word not in self._lexicon.tools and (
+            word in FUNCTION_WORDS or self._pipeline.dictionary.knows(word)
+        )
 
     def _is_foreign(self, text: str) -> bool:
         """Other languages in Latin script would give only junk."""
-        if _ENGLISH.search(text):
-            return False
         words = _LOWER_CASE_WORD.findall(text)
-        known = sum(self._pipeline.dictionary.knows(word) or word in self._lexicon.tools for word in words)
+        known = sum(self._is_known(word) or word in self._lexicon.tools for word in words)
         return len(words) >= 4 and 2 * known <= len(words)
 
     def _read_message(
-        self, message: Utterance, sentences: Iterator[Sentence], quoted: dict[str, bool], found: Findings
+        self, message: Utterance, sentences: Iterator[tuple[_Manner, Sentence]], found: Findings
     ) -> None:
         previous = message.previous
         listener = previous.speaker if previous and previous.speaker != message.speaker else None
-
-        @cache
-        def last_turn() -> list[Heard]:
-            if previous is None:
-                return []
-            addressee = message.speaker if previous.speaker != message.speaker else None
-            texts = [respell(text, self._lexicon) for text in last_sentences(previous.text)]
-            return [
-                Heard(sentence, previous.speaker, addressee) for sentence in self._analyse(texts, message.at)
-            ]
-
-        referents = Referents(self._lexicon, self._claims.phrases, last_turn)
-        for n, sentence in enumerate(sentences):
+        referents = Referents(self._lexicon, self._claims.phrases, cache(lambda: self._last_turn(message)))
+        for n, (manner, sentence) in enumerate(sentences):
+            question = last_question(message) if n == 0 else None
+            if statement := question and complete_reply(question, sentence, self._lexicon):
+                sentence = next(self._pipeline.parse([statement]))
             _mark_dates(sentence, message.at)
-            _mark_quotes(sentence, quoted[sentence.text])
-            if n == 0:
-                sentence = self._completed(message, sentence) or sentence
-            self._note_names(sentence, found)
+            _mark_quotes(sentence, manner.starts_quoted)
+            self._note_names(sentence, found, uncased=manner.uncased)
             self._claims.read(Heard(sentence, message.speaker, listener), referents, found, message.at)
 
-    def _analyse(self, texts: list[str], now: datetime) -> list[Sentence]:
+    def _last_turn(self, message: Utterance) -> list[Heard]:
+        previous = message.previous
+        if previous is None:
+            return []
+        listener = message.speaker if previous.speaker != message.speaker else None
+        texts = [respell(text, self._lexicon) for text in last_sentences(previous.text)]
         sentences = list(self._pipeline.parse(texts))
         for sentence in sentences:
-            _mark_dates(sentence, now)
-            self._names.mark(sentence)
-        return sentences
+            _mark_dates(sentence, message.at)
+            self._names.mark(sentence, uncased=previous.text.islower())
+        return [Heard(sentence, previous.speaker, listener) for sentence in sentences]
 
-    def _completed(self, message: Utterance, answer: Sentence) -> Sentence | None:
-        question = last_question(message)
-        statement = complete_reply(question, answer, self._lexicon) if question else None
-        if statement is None:
-            return None
-        sentence = next(self._pipeline.parse([statement]))
-        _mark_dates(sentence, message.at)
-        return sentence
-
-    def _note_names(self, sentence: Sentence, found: Findings) -> None:
-        self._names.mark(sentence)
+    def _note_names(self, sentence: Sentence, found: Findings, *, uncased: bool = False) -> None:
+        self._names.mark(sentence, uncased=uncased)
         for name in sentence.names:
             found.mention(name.text, name.type)
         spans = [(name.words[0].start, name.words[-1].end) for name in sentence.names]
@@ -138,10 +139,10 @@ class EnglishReader:
     def _note_title(self, passages: list[Passage], found: Findings) -> None:
         """A first line that the text goes on to speak of names its topic, whatever its capitals."""
         title = _TITLE.fullmatch(passages[0].text) if len(passages) > 1 else None
-        if title and title[1].split()[0].lower() not in self._lexicon.fillers and not title[1].isdigit():
-            name = re.sub(r"^(?:The|An?) (?=\S\S)", "", title[1])
-            if len(name) > 3 and name_key(name) in name_key(passages[1].text) and found.speaker:
-                found.mention(name)
+        if not title or title[1].isdigit() or title[1].split()[0].lower() in self._lexicon.fillers | PRONOUNS:
+            return
+        if name_key(title[1]) in name_key(passages[1].text):
+            found.mention(title[1])
 
 
 def _mark_dates(sentence: Sentence, now: datetime) -> None:
@@ -156,9 +157,9 @@ def _mark_dates(sentence: Sentence, now: datetime) -> None:
 
 
 def _mark_quotes(sentence: Sentence, inside: bool) -> None:
-    if not inside and '"' not in sentence.text and "'" not in sentence.text:
-        return
     text = sentence.text
+    if not inside and '"' not in text and "'" not in text:
+        return
     single = False
     for word in sentence.words:
         opens = word.start == 0 or text[word.start - 1] in " (:"

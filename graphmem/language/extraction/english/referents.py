@@ -4,11 +4,10 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from graphmem.language.extraction.english.clauses import SUBJECTS
 from graphmem.language.extraction.english.morphology import singular
 from graphmem.language.extraction.english.names import PRONOUNS
 from graphmem.language.extraction.english.phrases import Phrases
-from graphmem.language.extraction.english.words import Sentence, Word
+from graphmem.language.extraction.english.words import SUBJECTS, Sentence, Word
 from graphmem.language.extraction.findings import belonging
 from graphmem.language.extraction.vocabulary import Lexicon
 

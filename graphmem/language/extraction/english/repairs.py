@@ -1,8 +1,7 @@
 """Mends the mistakes that the small parser makes again and again in short, informal sentences."""
 
-from graphmem.language.extraction.english.clauses import SUBJECTS
 from graphmem.language.extraction.english.morphology import Dictionary, singular
-from graphmem.language.extraction.english.words import Sentence, Word
+from graphmem.language.extraction.english.words import SUBJECTS, Sentence, Word
 from graphmem.language.extraction.vocabulary import Lexicon
 
 _JOINERS = (",", "and", "or")

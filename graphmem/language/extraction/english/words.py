@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from graphmem.language.dates import DateMention
 
+SUBJECTS = ("nsubj", "nsubjpass", "csubj")
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
