@@ -27,9 +27,8 @@ def read_action(statement: Statement) -> None:
     if clause.passive:
         _read_passive(statement)
         return
-    predicate = "_".join(
-        [simple_past(verb.lower) if clause.is_done else third_person(clause.lemma), *particles]
-    )
+    present = verb.lower if verb.tag == "VBZ" else third_person(clause.lemma)
+    predicate = "_".join([simple_past(verb.lower) if clause.is_done else present, *particles])
     objects = [word for word in verb.all("dobj") if not word.date]
     if not objects and _read_prepositional(statement, predicate):
         return
@@ -38,7 +37,7 @@ def read_action(statement: Statement) -> None:
     for item in statement.items(objects):
         _record(statement, predicate, item, _completion(statement, item))
     is_habit = clause.tense in ("present", "begun", "ended") and statement.subject.person
-    if not objects and is_habit and clause.lemma in lexicon.pastimes:
+    if not objects and is_habit and " ".join([clause.lemma, *particles]) in lexicon.pastimes:
         statement.claim("does", " ".join([gerund(clause.lemma), *particles]))
 
 

@@ -5,9 +5,9 @@ from datetime import datetime
 
 from graphmem.language.extraction.english.actions import read_action
 from graphmem.language.extraction.english.clauses import Clause, ClauseBuilder
-from graphmem.language.extraction.english.mood import Mood
 from graphmem.language.extraction.english.copulas import read_copula, read_naming
 from graphmem.language.extraction.english.frames import read_frames
+from graphmem.language.extraction.english.mood import Mood
 from graphmem.language.extraction.english.morphology import Dictionary
 from graphmem.language.extraction.english.people import read_age
 from graphmem.language.extraction.english.phrases import Phrases, listed
@@ -15,7 +15,7 @@ from graphmem.language.extraction.english.referents import Heard, Party, Referen
 from graphmem.language.extraction.english.repairs import Repairer
 from graphmem.language.extraction.english.statement import Statement
 from graphmem.language.extraction.english.switches import read_switch
-from graphmem.language.extraction.english.words import Sentence, Word
+from graphmem.language.extraction.english.words import Sentence, Word, word_set
 from graphmem.language.extraction.findings import Findings, Validity
 from graphmem.language.extraction.vocabulary import Lexicon
 
@@ -23,6 +23,7 @@ _CALL_ME = re.compile(
     r"(?:^|[,;] |\b(?:but|and) )(?:(?:please|just|you can|you may|(?:my )?friends|people|everyone) )*calls? me ",
     re.IGNORECASE,
 )
+_PROPERTY_VERBS = word_set("be use run cost weigh have set call name build write")
 _JOKE = re.compile(r"\b(?:just kidding|jk|just joking|in my dreams)\b", re.IGNORECASE)
 
 
@@ -43,6 +44,7 @@ class ClaimReader:
             return
         self._read_relations(heard, referents, findings)
         self._read_call_me(sentence, findings)
+        self._read_capacity(sentence, findings)
         for verb in self._mood.asserted_verbs(sentence):
             clause = self._clauses.build(sentence, verb)
             if clause is None or _is_planned(clause, now):
@@ -62,16 +64,30 @@ class ClaimReader:
             owner = referents.owner(word) if names else None
             if not role or not owner or owner == heard.listener or self._mood.is_hedged(sentence, word):
                 continue
-            is_former = sentence.lower(word.i - 1) in ("former", "ex")
+            when = Validity("end" if sentence.lower(word.i - 1) in ("former", "ex") else "assert")
             for name in names:
-                if (name.text != heard.listener and name.type != "place") or sentence.lower(
-                    word.i + 1
-                ) != ",":
+                # In "That's my dog, Mel!" the name is the listener's.
+                is_addressed = sentence.lower(word.i + 1) == "," and (heard.listener or "").startswith(
+                    name.text
+                )
+                if not is_addressed:
                     findings.mention(
                         name.text, "thing" if role in self._lexicon.pets else "person", certain=True
                     )
-                    findings.claim(owner, role, name.text, Validity("end" if is_former else "assert"))
+                    findings.claim(owner, role, name.text, when)
                     referents.known_as[owner, role] = name.text
+
+    def _read_capacity(self, sentence: Sentence, findings: Findings) -> None:
+        """ "As a nurse, I ..." """
+        first = sentence.words[0]
+        noun = first.first("pobj") if first.lower == "as" and not first.quoted else None
+        if not noun or not findings.speaker or any(word.tag == "VBD" for word in sentence.words):
+            return
+        if "i" in (sentence.lower(noun.i + 1), sentence.lower(noun.i + 2)):
+            if noun.lower in self._lexicon.diets:
+                findings.claim(findings.speaker, "diet", noun.lower, Validity())
+            elif noun.lower in self._lexicon.professions and (job := self.phrases.noun(sentence, noun)):
+                findings.claim(findings.speaker, "works_as", job, Validity())
 
     def _read_call_me(self, sentence: Sentence, findings: Findings) -> None:
         asked = _CALL_ME.search(sentence.text)
@@ -96,32 +112,17 @@ class ClaimReader:
 
     def _is_specific(self, clause: Clause, word: Word, party: Party) -> bool:
         """ "The backend" is something; "life" and "a good book" make only sayings."""
-        if any(child.lower in ("no", "neither", "every", "any") for child in word.all("det", "preconj")):
+        if word.has("no", "neither", "every", "any"):
             return False
         if word.lower == "it":
             # Most often "it" stands for a situation, so only plain properties are believed.
-            is_plain = clause.lemma in (
-                "be",
-                "use",
-                "run",
-                "cost",
-                "weigh",
-                "have",
-                "set",
-                "call",
-                "name",
-                "build",
-                "write",
-            )
-            return is_plain and clause.tense == "present"
+            return clause.lemma in _PROPERTY_VERBS and clause.tense == "present"
         if party.named or party.owner:
             return True
         if clause.lemma == "be" and any(noun.first("poss") for noun in clause.verb.all("attr")):
             return True
-        if any(child.lower == "the" for child in word.all("det")):
-            return not word.first("relcl", "acl", "prep") or (
-                word.first("prep") is not None and " of " in party.name
-            )
+        if word.has("the"):
+            return " of " in party.name or not word.first("relcl", "acl", "prep")
         is_terse = word.tag == "NN" and not word.first("det") and clause.lemma in ("be", "set")
         return is_terse and any(
             other.name or other.tag == "CD" for other in clause.words if other.i > clause.verb.i
@@ -141,11 +142,9 @@ def _is_planned(clause: Clause, now: datetime) -> bool:
 
 def _read_statement(statement: Statement) -> None:
     clause = statement.clause
-    is_copula = clause.lemma in ("be", "become") and not clause.able
-    is_copula |= (
-        clause.lemma in ("go", "turn")
-        and clause.is_done
-        and clause.sentence.lower(clause.verb.i + 1) in statement.lexicon.diets
+    changes_diet = clause.is_done and clause.sentence.lower(clause.verb.i + 1) in statement.lexicon.diets
+    is_copula = not clause.able and (
+        clause.lemma in ("be", "become") or (clause.lemma == "go" and changes_diet)
     )
     has_age = (is_copula or clause.lemma == "turn") and read_age(statement)
     if has_age and not any(word.is_noun and word.lower[:4] != "year" for word in clause.verb.all("attr")):

@@ -92,6 +92,11 @@ def _owned_phrase(statement: Statement, noun: Word) -> str | None:
     favourite = next(
         (word for word in noun.children if word.lower.startswith("favo") and word.i < noun.i), None
     )
+    kind_of = [
+        word for prep in noun.all("prep") for word in prep.all("pobj") if noun.lower in ("kind", "type")
+    ]
+    if favourite and kind_of:
+        return f"favorite {kind_of[0].lower}"
     if favourite:
         return sentence.between(favourite, noun)
     text = statement.phrases.noun(sentence, noun) or (

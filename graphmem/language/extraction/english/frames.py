@@ -41,6 +41,8 @@ def _frames(statement: Statement) -> Iterator[tuple[str, Word]]:
         stem = f"cannot {stem}"
     stem = " ".join([stem, *(word.lower for word in verb.all("prt") if word.lower not in ("back", "over"))])
     yield stem, verb
+    if verb.has("there") and not verb.first("prep"):
+        yield next((frame for frame in (f"{stem} at", f"{stem} in") if frame in lexicon.states), stem), verb
     complement = verb.first("attr", "acomp", "dobj", "oprd")
     stems = [stem]
     if complement:
@@ -50,7 +52,8 @@ def _frames(statement: Statement) -> Iterator[tuple[str, Word]]:
         # "Be from" needs its words side by side: "I'm tired from work" is not about origins.
         if clause.lemma == "be" and prep.head not in (verb, complement):
             continue
-        frames = [f"{each} {prep.lower}" for each in stems]
+        link = f"out {prep.lower}" if prep.head and prep.head.lower == "out" else prep.lower
+        frames = [f"{each} {link}" for each in stems]
         # "Study law at Leiden" names a place as "study at" does; "move the sofa to" is no "move to".
         if lexicon.states.get(f"{stem} {prep.lower}") in LASTING or stem == "join":
             frames.append(f"{stem} {prep.lower}")
@@ -80,7 +83,7 @@ def _objects(statement: Statement, predicate: str, governor: Word) -> list[Item]
     heads = [head for head in governor.all("dobj", "pobj", "oprd") if head.i > governor.i]
     doings = [head for head in heads if head.tag == "VBG" and head.first("dobj", "prep", "prt")]
     items = statement.items([head for head in heads if head not in doings])
-    if predicate in _TASTES:
+    if predicate in _TASTES or predicate == "does":
         for head in (*doings, *governor.all("xcomp", "pcomp")):
             items += statement.phrases.activities(clause, head)
     for head in [*heads, *(word for word in clause.verb.all("advmod") if word.lower == "there")]:
@@ -102,11 +105,13 @@ def _record(
     understood = predicate == "lives_in" and not changed
     if predicate == "lives_in":
         understood |= any(item.word.lower in statement.lexicon.homes for item in items)
-        items = list(_places(statement, items, when))
+        items = list(_places(statement, items, when, expected=governor.lower == "in" and not changed))
     elif predicate == "works_at" and changed:
         items = [item for item in items if _is_employer(statement, item)]
     elif predicate == "has":
-        items = [item for item in items if not _is_errand(item.word)]
+        items = [item for item in items if not _is_errand(item.word) and not item.word.has("to")]
+    elif predicate == "works_in" and governor is not next(statement.prepositions()):
+        items = [item for item in items if item.name]
     for n, item in enumerate(items):
         time = when._replace(stance="deny") if item.negated and when.stance == "assert" else when
         _record_item(statement, predicate, item, time, joins=n > 0)
@@ -120,6 +125,8 @@ def _record_item(statement: Statement, predicate: str, item: Item, when: Validit
             "allergic_to",
             value.rsplit(" ", 1)[0].removeprefix("severe ").removeprefix("mild "),
         )
+    elif predicate == "works_in" and item.word.has("a", "an"):
+        predicate = "works_at"
     elif predicate == "speaks":
         value = value.split()[-1]
     elif predicate == "does":
@@ -145,7 +152,7 @@ def _is_errand(thing: Word) -> bool:
     return any(aux.tag == "TO" for verb in thing.all("relcl", "acl") for aux in verb.all("aux"))
 
 
-def _places(statement: Statement, items: list[Item], when: Validity) -> Iterator[Item]:
+def _places(statement: Statement, items: list[Item], when: Validity, *, expected: bool) -> Iterator[Item]:
     """A flat is no answer to where someone lives, and must not replace a town."""
     dictionary = statement.dictionary
     for item in items:
@@ -158,7 +165,7 @@ def _places(statement: Statement, items: list[Item], when: Validity) -> Iterator
             if not towns:
                 statement.claim("home", item.text, when)
         elif statement.could_be_name(item) or (
-            item.is_bare and word.lower not in dictionary.verbs and word.lower not in dictionary.adjectives
+            item.is_bare and (expected or word.lower not in dictionary.verbs)
         ):
             yield item
 

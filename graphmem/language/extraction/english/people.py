@@ -74,16 +74,21 @@ def _read_situation(statement: Statement, prep: Word, when: Validity) -> None:
     for item in statement.items(prep.all("pobj")):
         if prep.lower == "on" and item.text.endswith(" diet"):
             statement.claim("diet", item.text.removesuffix(" diet"), when)
-        elif prep.lower in ("at", "with") and statement.clause.says("longer", "anymore"):
-            if item.name and item.name.type in ("organization", "product", "thing"):
-                statement.claim("works_at", item.text, when)
+        elif item.name and prep.lower in ("at", "with") and statement.clause.says("longer", "anymore"):
+            predicate = {"person": "partner", "place": None}.get(item.name.type, "works_at")
+            if predicate and (predicate == "works_at" or prep.lower == "with"):
+                statement.claim(predicate, item.text, when)
 
 
 def _read_noun(statement: Statement, item: Item, when: Validity) -> None:
     clause, word = statement.clause, item.word
     noun = singular(word.lower)
     is_past = clause.tense == "past" and clause.lemma == "be"
-    if noun in statement.lexicon.professions or noun.endswith(_PROFESSION_ENDINGS):
+    if (
+        noun in statement.lexicon.professions
+        or noun.endswith(_PROFESSION_ENDINGS)
+        or word.has("professional")
+    ):
         if not word.has(*_JUDGING):
             statement.claim("works_as", item.text, when)
             _read_employer(statement, when)

@@ -136,7 +136,9 @@ class Phrases:
             return self._activity(sentence, inner)
         doing = verb.lower if verb.lower.endswith("ing") and lemma != verb.lower else gerund(lemma)
         manner = [
-            word.lower for word in verb.all("prt", "advmod") if word.i > verb.i and word.lower not in _ASIDES
+            word.lower
+            for word in verb.all("prt", "advmod")
+            if word.i > verb.i and word.lower not in _ASIDES and not word.date
         ]
         if thing := verb.first("dobj"):
             text = self.noun(sentence, thing)

@@ -100,15 +100,18 @@ class Referents:
         if word.lower in PRONOUNS and not word.name:
             return None
         role, names = self.role(word), self._phrases.names_given(sentence, word)
-        if word.name or names:
-            name = names[0] if names else word.name
-            assert name is not None
+        if name := names[0] if names else word.name:
             before = sentence.words[max(name.words[0].i - 1, 0)]
             role = role if names else self.role(before) if not before.name else None
             return Party(name.text, bool(role) or name.type == "person", role=role, named=True)
-        if word.tag == "NNP" and word.dep in SUBJECTS and not role and not word.first("det", "poss"):
-            if word.lower not in self._lexicon.fillers and (text := self._phrases.noun(sentence, word)):
-                return Party(text, person=True, named=True)
+        is_bare_subject = word.dep in SUBJECTS and not word.first("det", "poss")
+        if (
+            word.tag == "NNP"
+            and is_bare_subject
+            and not role
+            and (text := self._phrases.noun(sentence, word))
+        ):
+            return Party(text, person=True, named=True)
         owner = self._owner(heard, word)
         if role and not owner and _is_had_by_speaker(word):
             owner = heard.speaker
@@ -136,9 +139,9 @@ class Referents:
 
     def _is_thing(self, _: Word, word: Word, party: Party) -> bool:
         is_argument = word.dep in ("dobj", "attr", *SUBJECTS) or (
-            word.dep == "pobj" and bool(party.owner or word.name)
+            word.dep == "pobj" and party.owner is not None
         )
-        return is_argument and word.tag != "NNS" and (not party.role or party.role in self._lexicon.pets)
+        return is_argument and word.tag != "NNS" and (not party.person or party.role in self._lexicon.pets)
 
     def _antecedent(
         self, pronoun: Word, fits: Callable[[Word, Word, Party], bool], reach: int = 3

@@ -26,6 +26,21 @@ class Repairer:
             elif not word.name and word.tag in ("NN", "NNS", "IN", "UH", "VB", "VBP", "VBZ"):
                 self._restore_verb(sentence, word)
         self._restore_list(sentence)
+        self._restore_object(sentence)
+
+    def _restore_object(self, sentence: Sentence) -> None:
+        """ "I can't stand cilantro": a last word that the tagger has never seen, left out of the clause."""
+        words = [word for word in sentence.words if word.tag != "."]
+        if len(words) < 3:
+            return
+        verb, last = words[-2:]
+        lemma = self._dictionary.verb(verb.lower)
+        takes_object = verb.is_verb and (lemma in self._frames or f"cannot {lemma}" in self._frames)
+        is_stray = last.head is verb and last.dep != "dobj" and not last.date and last.text.isalpha()
+        is_noun = last.lower not in self._dictionary.adjectives and last.tag not in ("PRP", "UH", "RP", "VBG")
+        if takes_object and is_stray and is_noun and lemma != "have":
+            last.tag = "NN"
+            last.attach(verb, "dobj")
 
     def _restore_preposition(self, sentence: Sentence, to: Word) -> None:
         """ "Allergic to shellfish" and "moved to busan", taken for infinitives."""
@@ -61,14 +76,16 @@ class Repairer:
         following = sentence.lower(word.i + 1)
         if word.lower == "like" and sentence.lower(word.i - 1) == ",":
             return
-        if f"{lemma} {following}" in self._frames or word.first("dobj") or following in ("a", "an", "the"):
+        noun = word.head if word.dep == "compound" and lemma in ("love", "hate", "enjoy") else None
+        has_object = noun or word.first("dobj") or following in ("a", "an", "the")
+        if has_object or f"{lemma} {following}" in self._frames:
             earlier = (other for other in reversed(sentence.words[: word.i]) if other.is_verb)
             first = next((verb for verb in earlier if verb.first(*SUBJECTS)), None)
             is_misplaced = not word.is_verb or (word.head is not None and not word.head.is_verb)
             if first and is_misplaced and not first.descends_from(word):
                 word.tag = tag
                 word.attach(first, "conj")
-                for child in word.all("pobj"):
+                for child in [noun] if noun else word.all("pobj"):
                     child.attach(word, "dobj")
 
     def _is_subject_of(self, sentence: Sentence, noun: Word, word: Word, lemma: str) -> bool:
@@ -97,12 +114,8 @@ class Repairer:
             return
         chunks.reverse()
         governor, first = words[-1], chunks[0][-1]
-        is_list = len(chunks) > 2 or (
-            sentence.lower(first.i + 1) == ","
-            and len(chunks[1]) == 1
-            and not chunks[1][0].name
-            and not first.name
-        )
+        is_pair = sentence.lower(first.i + 1) == "," and len(chunks[1]) == 1 and not chunks[1][0].name
+        is_list = len(chunks) > 2 or (not first.name and (is_pair or (first.is_noun and first.dep == "nmod")))
         introduces = singular(first.lower) in self._roles and chunks[1][0].name is not None
         if not is_list or introduces or not (governor.is_verb or governor.dep == "prep"):
             return

@@ -19,7 +19,8 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _CLOSING = re.compile(
-    r"(?:[ ,]+(?:actually|mostly|mainly|now|these days|thanks|please|lol))*[ .!]*$", re.IGNORECASE
+    r"(?:[ ,]+(?:actually|mostly|mainly|now|these days|thanks|please|lol|is fine|will do))*[ .!]*$",
+    re.IGNORECASE,
 )
 _PREPOSITION = re.compile(r"(?:in|at|from|for|to|on|with|as|near) ", re.IGNORECASE)
 _SIDE_NOTES = re.compile(
@@ -43,6 +44,7 @@ _OPEN_QUESTIONS = [
         ),
         (r"(?:do you have any|any|what) (?:\w+ )?allergies(?: do you have)?", "I am allergic to {}"),
         (r"how many (.+?) do you (.+)", r"I \2 {} \1"),
+        (r"(?:what|which) (?:city|town|country) are you in", "I live in {}"),
         (r"where do you work", "I work at {}"),
         (r"where do you study", "I study at {}"),
         (r"where did you move(?: to)?", "I moved to {}"),

@@ -1,5 +1,6 @@
 """One clause about one subject, and the means to record what it claims."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,6 +18,7 @@ from graphmem.model.predicates import SINGLE_VALUED, is_among
 _OF_PEOPLE = frozenset(
     {"works_at", "works_as", "studies_at", "born_in", "spouse", "likes", "plays", "speaks"}
 )
+_AS_WELL = re.compile(r"\b(?:too|as well)\W*$")
 _REASONS = ("of", "because", "due", "since", "as")
 
 
@@ -129,7 +131,7 @@ class Statement:
         if is_person and subject is None and not self.by_speaker and party.role not in self.lexicon.pets:
             self.findings.mention(party.name, "person", certain=predicate in _OF_PEOPLE)
         joins = joins and when.stance == "assert" and is_among(predicate, SINGLE_VALUED)
-        additive = joins or self.clause.says("also", "too") or " as well" in self.clause.sentence.text
+        additive = joins or self.clause.says("also") or _AS_WELL.search(self.clause.sentence.text) is not None
         self.findings.claim(subject or party.name, predicate, value, when, additive=additive, measure=measure)
 
     def relate(self, owner: str, role: str, name: str, when: Validity) -> None:

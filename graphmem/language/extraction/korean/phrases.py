@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from graphmem.language.extraction.korean.morphemes import NOUN_TAGS, Morpheme
 from graphmem.language.extraction.vocabulary import Lexicon
 
-NOUN_TAGS = frozenset(
-    {"NNG", "NNP", "NNB", "NR", "NP", "SN", "SL", "SH", "XSN", "XPN", "XR", "W_EMAIL", "W_SERIAL"}
-)
 _HONORIFICS = frozenset({"이", "씨", "님", "들"})
 _CASES = {
     **dict.fromkeys(("은", "는", "ᆫ", "도"), "는"),
@@ -19,15 +16,6 @@ _CASES = {
     **dict.fromkeys(("에서", "서"), "에서"),
     "만": "",
 }
-
-
-class Morpheme(NamedTuple):
-    """`tag` is a Sejong tag, without Kiwi's mark for irregular stems."""
-
-    form: str
-    tag: str
-    start: int
-    end: int
 
 
 @dataclass(slots=True)
@@ -43,6 +31,11 @@ class Phrase:
     adjective: str = ""
     others: "list[Phrase]" = field(default_factory=list)
     """The earlier members of its list."""
+
+    @classmethod
+    def of(cls, noun: str) -> "Phrase":
+        """A noun that the sentence only implies."""
+        return cls(noun, [Morpheme(noun, "NNG", 0, len(noun))])
 
     @property
     def words(self) -> list[str]:
@@ -66,21 +59,6 @@ class Phrase:
     def part(self, start: int, stop: int | None = None) -> "Phrase":
         """Some of its words, as a phrase with no particle."""
         return Phrase(self.source, [m for word in spaced(self.morphemes)[start:stop] for m in word])
-
-
-def mend(morphemes: list[Morpheme]) -> list[Morpheme]:
-    """Corrects two readings that Kiwi often gets wrong in chat."""
-    mended: list[Morpheme] = []
-    for morpheme in morphemes:
-        before = mended[-1] if mended else None
-        if before and before.tag in NOUN_TAGS and morpheme.tag == "EF":  # "초코야" hides 이다.
-            mended.append(Morpheme("이", "VCP", morpheme.start, morpheme.start))
-        elif before and before[:2] == ("사", "VV") and morpheme.form[0] in "는ᆫᆸ세시" and len(mended) > 1:
-            # 살다 drops its ㄹ before these endings and looks like 사다, but one does not buy a place.
-            if mended[-2].form == "에" or mended[-2].tag == "NNP":
-                mended[-1] = before._replace(form="살")
-        mended.append(morpheme)
-    return mended
 
 
 def case_of(particle: Morpheme) -> str:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import Any
 
 from graphmem.language.dates import find_dates
 from graphmem.language.extraction.aliases import find_aliases
 from graphmem.language.extraction.findings import Findings
 from graphmem.language.extraction.korean.claims import ClaimReader
 from graphmem.language.extraction.korean.clauses import Clause, ClauseSplitter
-from graphmem.language.extraction.korean.phrases import Morpheme, find_names, mend
+from graphmem.language.extraction.korean.morphemes import Analyser, Morpheme
+from graphmem.language.extraction.korean.phrases import find_names
 from graphmem.language.extraction.korean.replies import complete_reply
 from graphmem.language.extraction.passages import Passage, last_question, split_sentences
 from graphmem.language.extraction.vocabulary import Lexicon
@@ -25,11 +25,8 @@ class KoreanReader:
         self._lexicon = lexicon
 
     @cached_property
-    def _kiwi(self) -> Any:
-        from kiwipiepy import Kiwi
-
-        # The dictionary of many-word titles doubles the loading time, and swallows ordinary sentences.
-        return Kiwi(num_workers=1, load_multi_dict=False)
+    def _analyser(self) -> Analyser:
+        return Analyser()
 
     def read(
         self, messages: Sequence[Utterance], passages: Sequence[list[Passage]], findings: Sequence[Findings]
@@ -40,14 +37,11 @@ class KoreanReader:
                 ClaimReader(message.speaker, self._lexicon, found, message.at) if message.speaker else None
             )
             for n, (text, quoted) in enumerate(sentences.items()):
-                morphemes = self._morphemes(text)
+                morphemes = self._analyser.morphemes(text)
                 self._note_names(text, morphemes, found)
                 if claims and not quoted and not _QUOTED_SENTENCE.search(text):
                     reply = self._reply(message, text, morphemes) if n == 0 else None
                     claims.read(reply or self._splitter(text, morphemes, message.at).clauses())
-
-    def _morphemes(self, text: str) -> list[Morpheme]:
-        return mend([Morpheme(t.form, _tag(t), t.start, t.end) for t in self._kiwi.tokenize(text)])
 
     def _splitter(self, text: str, morphemes: list[Morpheme], now: datetime) -> ClauseSplitter:
         return ClauseSplitter(text, morphemes, find_dates(text, now), self._lexicon)
@@ -64,14 +58,9 @@ class KoreanReader:
         reply = complete_reply(question, text, morphemes, self._lexicon) if question else None
         if reply is None:
             return None
-        clauses = self._splitter(reply.statement, self._morphemes(reply.statement), message.at).clauses(
-            answering=True
-        )
+        clauses = self._splitter(
+            reply.statement, self._analyser.morphemes(reply.statement), message.at
+        ).clauses(answering=True)
         for clause in clauses[-1:]:
             clause.negated |= reply.negated
         return clauses[-1:]
-
-
-def _tag(token: Any) -> str:
-    """A noun that Kiwi has never seen is most likely a name."""
-    return "NNP" if token.oov and token.tag == "NNG" else str(token.tag).partition("-")[0]

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from graphmem.language.extraction.korean.phrases import NOUN_TAGS, Morpheme
+from graphmem.language.extraction.korean.morphemes import NOUN_TAGS, Morpheme
 from graphmem.language.extraction.vocabulary import Lexicon
 
 _YES = re.compile(r"(?:네|예|응|어|맞아요?|그럼요|물론이죠)\W*")
@@ -12,7 +12,7 @@ _BLANKS = [
     (re.compile(question), statement)
     for question, statement in (
         (r"(?:무슨|어떤) 일을? ?하.*", "{}로 일해요"),
-        (r"(?:어떻게 되|뭐[예야에]|무엇|언제[예야에]|얼마[예야에]|어디[예야에]).*", "{}입니다"),
+        (r"(?:어떻게 되|무엇[이인입]|(?:뭐|언제|얼마|어디)(?:[예에]요|야|인가|입니|세요)).*", "{}입니다"),
         (r"몇 ?살.*", "{}입니다"),
         (r"(?:어느|어떤|무슨) \S+?(?:[을를]|(?=(?:에서?)? ))|어디|무엇을?|뭐|뭘", "{}"),
     )
