@@ -19,7 +19,7 @@ DEFAULT_MODELS = {
     "en": "intfloat/e5-small-v2",
     "ko": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
-_PROBE = "The quick harbour pilot moved 42 crates of tea on Tuesday."
+PROBE = "The quick harbour pilot moved 42 crates of tea on Tuesday."
 _SAME_MODEL_COSINE = 0.999
 _LONGEST_QUERY = 4000
 
@@ -49,7 +49,7 @@ class Embedder(ABC):
 
     def probe(self) -> Vector:
         """A store knows its embedder by this vector."""
-        return self.documents([_PROBE])[0]
+        return self.documents([PROBE])[0]
 
     def _checked(self, embed: Callable[[], Any], count: int) -> list[Vector]:
         """Neo4j would commit a vector of the wrong size, or with NaN, and never find it."""

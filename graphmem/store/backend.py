@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from graphmem.graph.database import Database, Tx
 from graphmem.graph.migrations import FILTERED_SEARCH_SINCE, migrate, server_version
 from graphmem.language.embedding import DEFAULT_MODELS, Embedder, LangChainEmbedder
+from graphmem.language.onnx_model import OnnxModel
 from graphmem.language.sentence_model import SentenceModel
 from graphmem.model.checks import Checks
 from graphmem.model.errors import IncompatibleStore, InvalidInput
@@ -25,6 +26,8 @@ T = TypeVar("T")
 
 
 def build_embedder(choice: "str | Path | Embeddings") -> Embedder:
+    if isinstance(choice, str) and choice in DEFAULT_MODELS.values():
+        return OnnxModel(choice)
     if isinstance(choice, Path) or (isinstance(choice, str) and choice.strip()):
         return SentenceModel(choice)
     if not isinstance(choice, str) and hasattr(choice, "embed_documents") and hasattr(choice, "embed_query"):
@@ -60,7 +63,7 @@ class Backend:
 
         self._stored_embedder = stored.get("embedder", DEFAULT_MODELS[self.language])
         if embedder is None and stored.get("embedder_is_loadable", True):
-            self._embedder: Embedder | None = SentenceModel(self._stored_embedder)
+            self._embedder: Embedder | None = build_embedder(self._stored_embedder)
         else:
             self._embedder = embedder
         self._binding = threading.Lock()

@@ -1,0 +1,77 @@
+"""Running exported models. This needs no torch, and is about twice as fast."""
+
+import json
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from graphmem.language.embedding import Matrix, Vector
+from graphmem.language.onnx_export import export_embedder
+from graphmem.language.sentence_model import WindowedModel
+from graphmem.local.fetch import fetch_once
+
+_EXPORT_FORMAT = 1
+_MOST_THREADS = 8
+
+
+class Exported:
+    def __init__(self, folder: Path) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        self._threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self.settings = json.loads((folder / "settings.json").read_text())
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+
+    def run(self, texts: Sequence[str | tuple[str, str]]) -> Matrix:
+        if len(texts) == 1:
+            return self._run_one(texts[0])
+        with ThreadPoolExecutor(self._threads) as pool:
+            return np.concatenate(list(pool.map(self._run_one, texts)))
+
+    def _run_one(self, text: str | tuple[str, str]) -> Matrix:
+        encoded = self.tokenizer.encode(*((text,) if isinstance(text, str) else text))
+        limit = self.settings["limit"]
+        inputs = {"ids": [encoded.ids[:limit]], "types": [encoded.type_ids[:limit]]}
+        output: Matrix = self._session.run(None, {k: np.array(v, np.int64) for k, v in inputs.items()})[0]
+        return output
+
+
+@cache
+def exported(name: str, export: Callable[[str, Path], None]) -> Exported:
+    folder = f"onnx-{_EXPORT_FORMAT}-{name.replace('/', '--')}"
+    return Exported(fetch_once(folder, f"the model {name}", lambda job: export(name, job.staging)))
+
+
+class OnnxModel(WindowedModel):
+    """One of the default models, whose int8 form is known to recall as well as the original."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @property
+    def _model(self) -> Exported:
+        return exported(self.name, export_embedder)
+
+    def probe(self) -> Vector:
+        return list(self._model.settings["probe"])
+
+    def _prefix(self, role: str) -> str:
+        return str(self._model.settings["prefixes"][role])
+
+    def _share_of_limit(self, text: str) -> float:
+        return len(self._model.tokenizer.encode(text)) / int(self._model.settings["limit"])
+
+    def _encode(self, texts: list[str]) -> Matrix:
+        return self._model.run(texts)
