@@ -29,6 +29,8 @@ def _nothing_of_the_developer(tmp_path_factory):
             patch.delenv(name)
         patch.delenv("GRAPHMEM_USER", raising=False)
         patch.setenv("GRAPHMEM_HOME", str(tmp_path_factory.mktemp("home")))
+        # These servers do not live long enough for the optimising compiler to pay off.
+        patch.setenv("GRAPHMEM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield
 
 

@@ -25,6 +25,9 @@ _SETTINGS = {
     "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
+    # Planning one of our statements takes far longer than running it, and always gives index seeks.
+    "internal.cypher.use_parameter_size": "false",
+    "dbms.cypher.min_replan_interval": "10m",
 }
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 # These could add an agent, a debug port or a second garbage collector, or point at another Neo4j.
@@ -113,6 +116,7 @@ class Runtime:
             "-XX:+UseSerialGC",
             # A client restarts a dead server, but could do nothing for a wedged one.
             "-XX:+ExitOnOutOfMemoryError",
+            *os.environ.get("GRAPHMEM_JAVA_OPTIONS", "").split(),
             home.marker(),
             self._release.main_class,
             f"--home-dir={home.folder}",
