@@ -164,8 +164,8 @@ _SEASONS = {
     name: 3 * n for name, n in _numbered("spring|봄 summer|여름 autumn|fall|가을 winter|겨울", 1).items()
 }
 _COUNTS = _numbered(
-    "a|an|one|한|일 two|couple|두|이 three|few|세|석|삼|몇 four|several|네|넉|사 five|다섯|오 six|여섯|육 seven|일곱 "
-    "eight|여덟 nine|아홉 ten|열|십 eleven twelve thirteen fourteen fifteen",
+    "a|an|one|한|일 two|couple|두|이 three|few|세|석|삼|몇 four|several|네|넉|사 five|다섯|오 "
+    "six|여섯|육 seven|일곱 eight|여덟 nine|아홉 ten|열|십 eleven twelve thirteen fourteen fifteen",
     1,
 ) | {"twenty": 20, "thirty": 30}
 _SIDES = _numbered(
@@ -318,7 +318,8 @@ _ENGLISH_HINT = re.compile(
     r"|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
 _CUE = re.compile(
-    r"\b(?:back |ever |up )?(in|on|during|of|around|by|since|starting|as of|from|between|until|till|before|after)"
+    r"\b(?:back |ever |up )?"
+    r"(in|on|during|of|around|by|since|starting|as of|from|between|until|till|before|after)"
     r" (?:the )?(?:(?:early|late|mid|(?:start|beginning|end) of)[ -])?$",
     re.IGNORECASE | re.ASCII,
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from importlib import import_module
 from importlib.util import find_spec
 from os import PathLike
 from threading import Lock
@@ -26,7 +27,7 @@ _PARTICLE = re.compile(r"(?:에서는?|에게|한테|으로|이랑|이?[은는�
 
 
 class GlinerExtractor:
-    """`model` is a Hugging Face name or a folder. `base` gives the claims, and is the spaCy tier by default."""
+    """`model` is a Hugging Face name or a folder. `base` gives the claims: by default, spaCy."""
 
     def __init__(
         self,
@@ -51,10 +52,9 @@ class GlinerExtractor:
 
     @cached_property
     def _model(self) -> Any:
-        from gliner import GLiNER
-
+        gliner = import_gliner()
         try:
-            return GLiNER.from_pretrained(self._source).eval()
+            return gliner.GLiNER.from_pretrained(self._source).eval()
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise SetupError(
@@ -82,6 +82,19 @@ class GlinerExtractor:
                     if span["start"] in own
                 ]
         return found
+
+
+def import_gliner() -> Any:
+    """GLiNER pins a transformers whose DeBERTa uses `torch.jit.script`, which new torch lacks."""
+    import torch
+
+    if hasattr(torch.jit, "script"):
+        return import_module("gliner")
+    torch.jit.script = lambda function: function  # The functions run the same uncompiled.
+    try:
+        return import_module("gliner")
+    finally:
+        del torch.jit.script
 
 
 def _windows(text: str) -> Iterator[tuple[str, range]]:

@@ -101,7 +101,8 @@ def _read(path: Path) -> Vocabulary:
         problem = error.errors()[0]
         place = ".".join(map(str, problem["loc"]))
         raise InvalidInput(
-            f"The vocabulary {path} is wrong at {place!r} ({problem['msg']}): use the keys in docs/extraction.md."
+            f"The vocabulary {path} is wrong at {place!r} ({problem['msg']}): "
+            "use the keys in docs/extraction.md."
         ) from error
     except (OSError, ValueError) as error:
         raise InvalidInput(f"Cannot read the vocabulary {path} ({error}): give a UTF-8 TOML file.") from error

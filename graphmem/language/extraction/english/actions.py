@@ -18,6 +18,10 @@ def read_action(statement: Statement) -> None:
     clause, lexicon = statement.clause, statement.lexicon
     verb = clause.verb
     particles = [word.lower for word in verb.all("prt")]
+    outing = verb.first("xcomp", "advcl") if clause.lemma == "go" else None
+    if outing and outing.tag == "VBG" and outing.i == verb.i + 1 and clause.tense in ("past", "present"):
+        statement.claim("went" if clause.is_done else "does", outing.lower)  # "I went hiking"
+        return
     if {clause.lemma, " ".join([clause.lemma, *particles])} & lexicon.chatter or not _is_complete(clause):
         return
     if clause.tense == "progressive" and clause.lemma not in lexicon.ongoing:
@@ -96,7 +100,7 @@ def _read_passive(statement: Statement) -> None:
     clause, lexicon = statement.clause, statement.lexicon
     participle = clause.verb.lower
     prep = next(statement.prepositions(), None)
-    if participle in lexicon.opinions:
+    if participle in lexicon.opinions or (participle == "set" and statement.subject.person):
         return
     if participle in lexicon.traits and statement.subject.person:
         statement.claim("is", participle)

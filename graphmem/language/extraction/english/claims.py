@@ -20,10 +20,13 @@ from graphmem.language.extraction.findings import Findings, Validity
 from graphmem.language.extraction.vocabulary import Lexicon
 
 _CALL_ME = re.compile(
-    r"(?:^|[,;] |\b(?:but|and) )(?:(?:please|just|you can|you may|(?:my )?friends|people|everyone) )*calls? me ",
+    r"(?:^|[,;] |\b(?:but|and) )"
+    r"(?:(?:please|just|you can|you may|(?:my )?friends|people|everyone) )*calls? me ",
     re.IGNORECASE,
 )
 _PROPERTY_VERBS = word_set("be use run cost weigh have set call name build write")
+# In a longer sentence the parse is too often wrong to believe it of a common noun.
+_LONGEST_TRUSTED = 60
 _JOKE = re.compile(r"\b(?:just kidding|jk|just joking|in my dreams)\b", re.IGNORECASE)
 
 
@@ -119,6 +122,8 @@ class ClaimReader:
             return clause.lemma in _PROPERTY_VERBS and clause.tense == "present"
         if party.named or party.owner:
             return True
+        if len(clause.sentence.words) > _LONGEST_TRUSTED:
+            return False
         if clause.lemma == "be" and any(noun.first("poss") for noun in clause.verb.all("attr")):
             return True
         if word.has("the"):

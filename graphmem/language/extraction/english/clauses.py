@@ -129,7 +129,8 @@ class ClauseBuilder:
 def _tense(verb: Word, auxiliaries: list[Word], helpers: set[str], words: list[Word]) -> Tense:
     finite = auxiliaries[0] if auxiliaries else verb
     has_auxiliary = "have" in helpers or (finite.lower in ("'s", "been") and verb.has("been"))
-    if finite.tag == "VBD" or (verb.tag == "VBN" and not auxiliaries):
+    looks_past = verb.tag == "VBN" or (verb.lower.endswith("ed") and not verb.lower.endswith("eed"))
+    if finite.tag == "VBD" or (looks_past and not auxiliaries):
         return "past"
     if verb.tag == "VBG":
         return "begun" if has_auxiliary else "progressive"

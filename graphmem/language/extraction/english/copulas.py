@@ -118,6 +118,8 @@ def _describe_thing(statement: Statement, head: Word) -> None:
     is_quantity = any(word.tag in ("CD", "$") or word.date for word in head.subtree() if not word.name)
     is_name = (head.name is not None and head.name.text == value) or value.lower() in lexicon.tools
     phrase = _owned_phrase(statement, noun) if noun.first("poss") and not noun.name else None
+    if noun.lower == "it" and subject.owner:
+        phrase = subject.name.rpartition("'s ")[2]
     predicate = statement.attribute(phrase) if phrase else ""
     is_attribute = _is_attribute(statement, predicate)
     if not is_quantity and not is_name and _is_chatter(statement, head, is_attribute):

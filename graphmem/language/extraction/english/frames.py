@@ -108,6 +108,8 @@ def _record(
         items = list(_places(statement, items, when, expected=governor.lower == "in" and not changed))
     elif predicate == "works_at" and changed:
         items = [item for item in items if _is_employer(statement, item)]
+    elif predicate == "has" and statement.clause.able:  # "I can't have dairy"
+        items = [item for item in items if statement.activity_with(item, "")]
     elif predicate == "has":
         items = [item for item in items if not _is_errand(item.word) and not item.word.has("to")]
     elif predicate == "works_in" and governor is not next(statement.prepositions()):
@@ -129,7 +131,9 @@ def _record_item(statement: Statement, predicate: str, item: Item, when: Validit
         predicate = "works_at"
     elif predicate == "speaks":
         value = value.split()[-1]
-    elif predicate == "does":
+    elif predicate == "lives_in" and clause.verb.lower == "based" and not statement.subject.person:
+        predicate = "based_in"
+    elif predicate == "does" or (predicate == "has" and clause.able):
         predicate = statement.activity_with(item, predicate)
     kind = OBJECT_TYPES.get(predicate)
     if kind and (predicate == "lives_in" or statement.could_be_name(item)):
@@ -187,6 +191,10 @@ def _record_stop(statement: Statement, predicate: str, governor: Word) -> bool:
         employers += [word.name.text for head in heads for word in head.all("compound") if word.name]
         statement.claim("works_at", employers[0] if employers else "", when)
         return True
+    is_alone = governor is statement.clause.verb and not heads and not governor.has("from", "by")
+    if predicate == "works_at" and is_alone and statement.clause.lemma not in ("leave", "lose"):
+        statement.claim(predicate, "", when)
+        return True
     recorded = False
     for item in statement.items(heads):
         if ended := _ended_predicate(statement, predicate, item):
@@ -200,6 +208,11 @@ def _record_stop(statement: Statement, predicate: str, governor: Word) -> bool:
 def _ended_predicate(statement: Statement, predicate: str, item: Item) -> str | None:
     if predicate == "does":
         return statement.activity_with(item, "works_at" if _is_employer(statement, item) else "does")
+    if predicate == "works_at" and item.word.label == "GPE" and not statement.clause.says("for"):
+        is_recent = any(
+            (statement.now - date.moment).days < _SHORTEST_STAY_DAYS for date in statement.clause.dates
+        )
+        return "lives_in" if statement.clause.dates and not is_recent else None
     if predicate == "works_at":
         return predicate if _is_employer(statement, item) and not item.word.first("poss") else None
     if predicate == "has":

@@ -9,16 +9,11 @@ _VERB_ENDINGS = (
 )
 _CONTRACTED = {"'m": "be", "'re": "be", "'s": "be", "'ve": "have"}
 _IRREGULAR_PLURALS = {"children": "child", "wives": "wife", "people": "person"}
-_PAST_OF_PARTICIPLE = dict(
-    pair.split(":")
-    for pair in re.split(
-        r"\s+",
-        """been:was begun:began bitten:bit broken:broke chosen:chose come:came become:became done:did drawn:drew
-        driven:drove drunk:drank eaten:ate fallen:fell flown:flew forgotten:forgot given:gave gone:went
-        gotten:got grown:grew hidden:hid ridden:rode run:ran seen:saw shown:showed spoken:spoke stolen:stole
-        sung:sang swum:swam taken:took thrown:threw torn:tore worn:wore written:wrote""",
-    )
-)
+_IRREGULAR_PASTS = """been:was begun:began bitten:bit broken:broke chosen:chose come:came become:became
+done:did drawn:drew driven:drove drunk:drank eaten:ate fallen:fell flown:flew forgotten:forgot given:gave
+gone:went gotten:got grown:grew hidden:hid ridden:rode run:ran seen:saw shown:showed spoken:spoke
+stolen:stole sung:sang swum:swam taken:took thrown:threw torn:tore worn:wore written:wrote"""
+_PAST_OF_PARTICIPLE = dict(pair.split(":") for pair in _IRREGULAR_PASTS.split())
 
 
 class Dictionary:

@@ -127,7 +127,7 @@ class NameFinder:
         elif word.lower == "'s":
             is_phrase = self._is_ordinary(before) and self._is_ordinary(after)
             joins = before.label != "PERSON" and (together or is_phrase)
-        elif word.lower in _LINKS:
+        elif word.lower in _LINKS and before.lower not in self._lexicon.tools:
             is_title = word.label in ("WORK_OF_ART", "EVENT", "LAW")
             joins = together and (is_title or (word.label == "ORG" and word.lower == "for"))
         else:
@@ -155,7 +155,11 @@ class NameFinder:
         if word.label == "NORP":
             return lower in self._dictionary.adjectives
         is_shouted = word.text.isupper() and word.tag[:2] in ("RB", "JJ", "VB", "UH")
-        is_unsupported = not word.tag and not word.label and word.text.istitle()
+        # The dictionary's nouns include towns and people; its verbs and adjectives hardly do.
+        is_plain = (
+            self._dictionary.verb(lower) in self._dictionary.verbs or lower in self._dictionary.adjectives
+        )
+        is_unsupported = is_plain and not word.tag and not word.label and word.text.istitle()
         return (is_shouted or is_unsupported) and self._is_ordinary(word)
 
     def _is_ordinary(self, word: Word) -> bool:
@@ -178,7 +182,9 @@ class NameFinder:
             return word.tag in ("UH", "RB", "VBG", "JJ") and word.dep != "nsubj" and not is_labelled_on
         if len(run) > 1:
             is_proper = word.tag.startswith("NNP") and not run[1].text.islower()
-            return not (is_proper or (is_labelled_on and not word.is_verb))
+            is_everyday = word.lower in self._lexicon.chatter or word.lower in self._lexicon.habits
+            is_order = word.is_verb or (is_everyday and not word.tag)
+            return not (is_proper or (is_labelled_on and not is_order))
         if word.tag:
             is_proper = word.label in _TYPES or word.dep in ("nsubj", "nsubjpass", "poss")
             return not (word.tag == "NNP" and is_proper)

@@ -90,7 +90,7 @@ def _read_noun(statement: Statement, item: Item, when: Validity) -> None:
         or word.has("professional")
     ):
         if not word.has(*_JUDGING):
-            statement.claim("works_as", item.text, when)
+            statement.claim("works_as", re.sub(r" of (?:the )?[A-Z].*", "", item.text), when)
             _read_employer(statement, when)
     elif noun in ("fan", "lover", "enthusiast"):
         if liked := re.sub(r"^(?:big|huge|massive|avid)\b ?", "", item.text.rpartition(" ")[0]):
@@ -109,7 +109,9 @@ def _read_noun(statement: Statement, item: Item, when: Validity) -> None:
 
 
 def _read_employer(statement: Statement, when: Validity) -> None:
-    for item in statement.items(statement.governed_by("at", "for", "with"))[:1]:
+    for item in statement.items(statement.governed_by("at", "for", "with") or statement.governed_by("of"))[
+        :1
+    ]:
         is_at = item.word.head is not None and item.word.head.lower == "at"
         if item.name:
             statement.findings.mention(item.text, "organization", certain=True)

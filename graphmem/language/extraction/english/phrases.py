@@ -105,7 +105,11 @@ class Phrases:
         )
 
     def _first_word(self, sentence: Sentence, head: Word) -> Word:
-        modifiers = [word for word in head.all(*_MODIFIERS) if word.i < head.i and word.lower not in PRONOUNS]
+        modifiers = [
+            word
+            for word in head.all(*_MODIFIERS)
+            if word.i < head.i and (word.name or word.lower not in PRONOUNS)
+        ]
         start = min((word.i for modifier in modifiers for word in modifier.subtree()), default=head.i)
         for word in sentence.words[start : head.i]:
             if word.name:
@@ -173,7 +177,9 @@ class Phrases:
                 break
             i += 2 if sentence.lower(i + 1) == "and" else 1
         is_closed = bool(names) and sentence.lower(names[-1].words[-1].i + 1) in (",", ".", "!", ")", "")
-        return names if called or not set_off or is_closed else []
+        if names and (called or not set_off or is_closed):
+            return names
+        return [] if called else _name_before(sentence, noun)
 
     def _name_at(self, word: Word, expected: bool) -> Name | None:
         if word.name:
@@ -197,6 +203,22 @@ class Phrases:
     def _only_trails(self, word: Word) -> bool:
         is_mark = word.tag in (".", ",", ":", "CC", "''", "IN", "HYPH", "NFP")
         return is_mark or word.lower in _TRAILING or word.lower in self._lexicon.fillers
+
+
+def _name_before(sentence: Sentence, role: Word) -> list[Name]:
+    """ "Ana, my sister, ..." """
+    owner = role.first("poss")
+    if (
+        not owner
+        or owner.i < 2
+        or sentence.lower(owner.i - 1) != ","
+        or sentence.lower(role.i + 1) not in (",", ".")
+    ):
+        return []
+    name = sentence.words[owner.i - 2].name
+    is_listed = role.first("conj") or sentence.lower(role.i + 2) == "and"
+    is_greeted = name is not None and sentence.words[name.words[0].i - 1].tag == "UH"
+    return [name] if name and not is_listed and not is_greeted and name.type != "place" else []
 
 
 def _value_words(clause: Clause, head: Word) -> list[Word]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from graphmem.language.extraction.english.morphology import Dictionary
 from graphmem.language.extraction.english.words import Sentence, Word
@@ -19,7 +19,7 @@ class Pipeline:
     def __init__(self) -> None:
         import spacy
 
-        self._nlp: Any = spacy.load(spacy_pipeline(MODEL), exclude=["senter", "attribute_ruler"])
+        self._nlp = cast(Any, spacy.load(spacy_pipeline(MODEL), exclude=["senter", "attribute_ruler"]))
         self._nlp.tokenizer.token_match = _WHOLE.match
         tables = self._nlp.remove_pipe("lemmatizer")[1].lookups
         self.dictionary = Dictionary(tables.get_table("lemma_index"), tables.get_table("lemma_exc")["verb"])

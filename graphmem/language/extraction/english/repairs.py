@@ -13,7 +13,7 @@ class Repairer:
         self._dictionary = dictionary
         self._roles = lexicon.roles
         frames = lexicon.states.keys() | lexicon.starts.keys() | {f"{verb} to" for verb in lexicon.switches}
-        self._frames = {frame.removeprefix("be ") for frame in frames}
+        self._frames = {frame.removeprefix("be ") for frame in frames} - {"set to", "rise to"}
         self._everyday = lexicon.habits | {frame.split()[0] for frame in lexicon.states}
 
     def repair(self, sentence: Sentence) -> None:
@@ -23,6 +23,8 @@ class Repairer:
             elif word.is_verb and word.dep == "conj" and (noun := _list_continued_by(sentence, word)):
                 word.tag = "NN"
                 word.attach(noun, "conj")
+            elif word.tag in ("VBZ", "VBD", "VBN") and word.dep in ("advcl", "acl"):
+                _restore_subject(sentence, word)
             elif not word.name and word.tag in ("NN", "NNS", "IN", "UH", "VB", "VBP", "VBZ"):
                 self._restore_verb(sentence, word)
         self._restore_list(sentence)
@@ -35,10 +37,10 @@ class Repairer:
             return
         verb, last = words[-2:]
         lemma = self._dictionary.verb(verb.lower)
-        takes_object = verb.is_verb and (lemma in self._frames or f"cannot {lemma}" in self._frames)
+        takes_object = verb.is_verb and lemma not in ("be", "have", "do", "go", "get")
         is_stray = last.head is verb and last.dep != "dobj" and not last.date and last.text.isalpha()
         is_noun = last.lower not in self._dictionary.adjectives and last.tag not in ("PRP", "UH", "RP", "VBG")
-        if takes_object and is_stray and is_noun and lemma != "have":
+        if takes_object and is_stray and is_noun:
             last.tag = "NN"
             last.attach(verb, "dobj")
 
@@ -149,6 +151,19 @@ def _list_continued_by(sentence: Sentence, word: Word) -> Word | None:
     noun = sentence.words[i]
     is_item = i < word.i - 1 and noun.is_noun and noun.dep in ("dobj", "pobj", "conj", "attr")
     return noun if is_item and not noun.descends_from(word) else None
+
+
+def _restore_subject(sentence: Sentence, verb: Word) -> None:
+    """ "Ana lives in Quito and Luis lives in Lima", with "Quito and Luis" taken for a pair."""
+    noun = sentence.words[verb.i - 1]
+    noun = noun.head if noun.dep == "appos" and noun.head else noun
+    if not noun.is_noun or verb.first(*SUBJECTS, "aux", "auxpass"):
+        return
+    if noun.head is None and verb.first("dobj", "xcomp"):
+        _make_verb(sentence, verb, noun, "VBD" if verb.tag == "VBN" else verb.tag)
+    elif noun.dep == "conj" and verb.tag != "VBN" and verb.head and not verb.descends_from(noun):
+        verb.attach(verb.head, "conj")
+        noun.attach(verb, "nsubj")
 
 
 def _make_verb(sentence: Sentence, word: Word, subject: Word, tag: str) -> None:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from graphmem.language.extraction.english.morphology import singular
 from graphmem.language.extraction.english.phrases import Item
 from graphmem.language.extraction.english.statement import Statement
 from graphmem.language.extraction.english.words import Word
@@ -9,6 +10,7 @@ from graphmem.model.predicates import OBJECT_TYPES
 
 _TAKE_THE_OLD = ("replace", "swap", "ditch", "drop")
 _MOVE_HOUSE = ("move", "relocate", "migrate")
+_CHANGE_TOOL = (*_TAKE_THE_OLD, *_MOVE_HOUSE, "change", "upgrade", "downgrade", "transition")
 
 
 class _Slot(NamedTuple):
@@ -21,13 +23,18 @@ def read_switch(statement: Statement) -> bool:
     clause = statement.clause
     thing = clause.verb.first("dobj")
     is_done = clause.is_done or (clause.verb.lower == "set" and thing is not None)
-    if clause.lemma not in statement.lexicon.switches or not is_done or clause.negated:
+    phrasal = f"{clause.lemma} {clause.sentence.lower(clause.verb.i + 1)}"
+    if not {clause.lemma, phrasal} & statement.lexicon.switches or not is_done or clause.negated:
         return False
     old, new = (
         statement.items(statement.governed_by("from")),
         statement.items(statement.governed_by("to")[:1]),
     )
-    if clause.lemma in _TAKE_THE_OLD and thing:
+    if phrasal in statement.lexicon.switches:  # "Went up to 30" is parsed like "holds up to 30".
+        amounts = statement.items([thing] if thing else statement.governed_by("to", "up", "down")[:1])
+        new = [item._replace(text=item.text.removeprefix("to ")) for item in amounts if item.is_quantity]
+        thing = None
+    elif clause.lemma in _TAKE_THE_OLD and thing:
         old, new, thing = (
             statement.items([thing]),
             statement.items(statement.governed_by("with", "for")[:1]),
@@ -48,7 +55,7 @@ def _slot(statement: Statement, thing: Word | None, old: list[Item], new: Item) 
     """What changed: a job, a setting, a home, or something that one uses."""
     clause, subject = statement.clause, statement.subject
     activity = statement.activity_with(new, statement.activity_with(old[0], "") if old else "")
-    if thing and thing.lower.removesuffix("s") in statement.lexicon.jobs | {"company", "companie"}:
+    if thing and singular(thing.lower) in statement.lexicon.jobs | {"company", "employer"}:
         return _Slot("works_at")
     if thing:
         setting = statement.phrases.noun(clause.sentence, thing)
@@ -60,7 +67,7 @@ def _slot(statement: Statement, thing: Word | None, old: list[Item], new: Item) 
     if clause.lemma in _MOVE_HOUSE and activity != "uses":
         is_place = statement.could_be_name(new) and (not old or statement.could_be_name(old[0]))
         return _Slot("lives_in") if is_place else None
-    if clause.lemma == "switch" or activity or new.name:
+    if clause.lemma == "switch" or (clause.lemma in _CHANGE_TOOL and (activity or new.name)):
         return _Slot(activity or "uses")
     return None
 

@@ -66,7 +66,11 @@ class ClaimReader:
         n = int(len(words) > 1 and words[0] in ("직장", "회사", "대학", "학교") and words[1] in roles)
         if role := roles.get(words[n]):
             name = phrase.part(n + 1, n + 2)
-            if name.morphemes and statement.is_personal_name(name):
+            value = statement.clause.complement
+            # Pets are named with common nouns: only a name fits before an age.
+            has_age = value is not None and (description(value, self._lexicon) or ("",))[0] == "age"
+            fits = has_age and name.text not in self._lexicon.attributes
+            if name.morphemes and (fits or statement.is_personal_name(name)):
                 statement.relate(owner, role, name.text)
                 return Party(name.text, role=role), phrase.part(n + 2)
             return Party(belonging(owner, words[n]), owner, role), phrase.part(n + 1)

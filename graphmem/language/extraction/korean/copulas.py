@@ -15,7 +15,11 @@ _TENS = {"스무": 20} | {
 _ONES = {
     word: n for n, word in enumerate(("한", "두", "세", "네", "다섯", "여섯", "일곱", "여덟", "아홉"), 1)
 }
-_AGE = re.compile(rf"(?:만 ?)?(?:(\d{{1,3}})|({'|'.join(_TENS)})? ?({'|'.join(_ONES)})?) ?[살세]")
+_FULL_NAME = re.compile("[김이박최정강조윤장임한오서신권황안송류전홍][가-힣]{2}")
+_AGE = re.compile(
+    rf"(?:만 ?)?(?:(\d{{1,3}})|({'|'.join(_TENS)})? ?({'|'.join(_ONES)})?)"
+    r"(?: ?[살세]|(?<=[물른흔쉰순든섯곱덟홉]))"
+)
 
 
 def description(value: Phrase, lexicon: Lexicon) -> tuple[str, Phrase | str] | None:
@@ -53,7 +57,7 @@ def read_copula(statement: Statement, value: Phrase) -> None:
     elif statement.is_personal_name(value) and not clause.past and not clause.negated:
         if subject.owner and subject.role:
             statement.relate(subject.owner, subject.role, value.text)
-        elif clause.by_speaker:
+        elif clause.by_speaker or (clause.ending == "ᆸ니다" and _FULL_NAME.fullmatch(value.text)):
             statement.claim("name", value, when)
 
 

@@ -53,7 +53,8 @@ class Phrase:
     @property
     def is_quantity(self) -> bool:
         return (
-            any(m.tag in ("SN", "NR", "W_SERIAL") for m in self.morphemes) and self.morphemes[0].tag != "SL"
+            any(m.tag in ("SN", "NR", "MM", "W_SERIAL") for m in self.morphemes)
+            and self.morphemes[0].tag != "SL"
         )
 
     def part(self, start: int, stop: int | None = None) -> "Phrase":
@@ -87,10 +88,9 @@ def find_names(source: str, morphemes: list[Morpheme], lexicon: Lexicon) -> Iter
     words = spaced([morpheme for morpheme in morphemes if morpheme.tag in NOUN_TAGS])
     for n in range(len(words) - 1, 0, -1):
         # A name in Latin letters may run over several words.
-        if (
-            words[n][0].tag == words[n - 1][-1].tag == "SL"
-            and source[words[n - 1][-1].end : words[n][0].start] == " "
-        ):
+        last, first = words[n - 1][-1], words[n][0]
+        is_latin = last.tag == first.tag == "SL" and not (last.form.islower() or first.form.islower())
+        if is_latin and source[last.end : first.start] == " ":
             words[n - 1] += words.pop(n)
     for word in words:
         text = spell(source, word)

@@ -1,4 +1,4 @@
-"""Joins a short answer to its question: "어디 사세요?" and "부산이요" make "부산 사세요", read as a statement."""
+"""Joins a short answer to its question: "어디 사세요?" and "부산이요" make "부산 사세요"."""
 
 import re
 from typing import NamedTuple

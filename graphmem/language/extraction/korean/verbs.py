@@ -144,6 +144,8 @@ def _read_unlisted(statement: Statement) -> None:
         statement.claim("diet", noun)
     elif noun in lexicon.pastimes and (clause.formerly or not clause.past):
         statement.claim("does", noun, statement.when(bygone=clause.past))
+    elif topic and not thing and clause.past and clause.dates and statement.of_speaker:
+        statement.claim(clause.verb + "다", topic)
     elif thing and (clause.past or clause.ending not in _ALSO_ORDERS or clause.by_speaker or topic):
         doer = topic or clause.phrase("가")
         statement.claim(clause.verb + "다", thing, subject=doer.text if doer else None)
