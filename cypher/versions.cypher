@@ -33,14 +33,26 @@ CALL (holder, chain) {
 WITH holder, chain[-1] AS newest WHERE newest IS NOT NULL
 CREATE (holder)-[:$($head)]->(newest)
 
+// name: append
+MATCH (holder:GraphMem {uid: $holder})
+CREATE (holder)-[:$($head)]->(v:GraphMem:$($label))
+SET v = $version
+WITH holder, v
+MATCH (older:GraphMem {uid: $older})
+SET older.valid_to = v.valid_from
+CREATE (v)-[:PREVIOUS]->(older)
+WITH holder, older
+MATCH (older)<-[stale]-(holder) WHERE type(stale) = $head
+DELETE stale
+
 // name: last_position
 MATCH (v:GraphMem {series: $series})
 RETURN max(v.position)
 
 // name: at
 MATCH (v:GraphMem {series: $series})
-WHERE v.valid_to IS NULL // unless: as_of
-WHERE v.valid_from <= $as_of AND (v.valid_to IS NULL OR $as_of < v.valid_to) // if: as_of
+WHERE v.valid_from <= $as_of // if: as_of
+WITH v ORDER BY v.valid_from DESC, v.position DESC LIMIT 1
 RETURN properties(v)
 
 // name: history

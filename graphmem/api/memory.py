@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 from neo4j import Driver
 
 from graphmem.api.operations import Operations
+from graphmem.api.prompts import Prompts
 from graphmem.api.services import Services
 from graphmem.api.user import UserMemory
 from graphmem.graph.connection import connect
@@ -17,7 +18,7 @@ from graphmem.graph.reading import read_only
 from graphmem.language.embedding import DEFAULT_MODELS
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Extractor
-from graphmem.model.owners import Owner
+from graphmem.model.owners import EVERYONE, Owner
 from graphmem.model.policy import Policy
 from graphmem.model.times import Clock, system_clock
 from graphmem.store import owners
@@ -76,6 +77,10 @@ class GraphMemory(Operations):
     @property
     def language(self) -> str:
         return self._backend.language
+
+    @property
+    def prompts(self) -> Prompts:
+        return Prompts(self._services, EVERYONE)
 
     def user(self, id: str) -> UserMemory:
         return UserMemory(self._services, Owner("user", self._backend.checks.name(id, "The user id")))

@@ -1,6 +1,7 @@
 """`user.profile`"""
 
 from graphmem.api.services import Group
+from graphmem.ingest.profiles import refresh_profile
 from graphmem.model.facts import ProfileVersion
 from graphmem.model.ids import new_id
 from graphmem.model.times import Time, optional_instant
@@ -25,8 +26,11 @@ class Profile(Group):
         return self._read(lambda tx: profile.history(tx, self._owner))
 
     def refresh(self) -> ProfileVersion | None:
-        """Writes the profile from the facts now, and keeps doing so until the next `set`."""
-        self._backend.write_existing(self._owner, profile.refresh)
+        """Writes the profile from the facts now, and keeps doing so until the next `set`.
+
+        With an LLM this version is prose. The next change of a fact brings back the plain list.
+        """
+        refresh_profile(self._backend, self._services.llm, self._owner)
         return self.get()
 
     def _catch_up(self) -> None:

@@ -3,6 +3,8 @@
 from graphmem.api.memory import GraphMemory
 from graphmem.api.user import UserMemory
 from graphmem.model.base import Record
+from graphmem.model.blocks import Block, Evicted
+from graphmem.model.decisions import Decision, Outcome
 from graphmem.model.errors import (
     GraphMemError,
     IncompatibleStore,
@@ -19,16 +21,25 @@ from graphmem.model.extraction import Claim, Extraction, Extractor, Mention, Utt
 from graphmem.model.facts import Entity, Fact, Neighbor, ProfileVersion
 from graphmem.model.messages import Message, Session, Source
 from graphmem.model.policy import Policy
+from graphmem.model.prompts import Feedback, PromptVersion, RenderedPrompt
 from graphmem.model.results import AddResult, Context, ForgetResult, Hit, Hits, Step
+from graphmem.model.summaries import Summary
+from graphmem.model.tasks import Task
+from graphmem.model.tool_calls import LedgerStats, ToolCall, ToolConflict, ToolStats
+from graphmem.model.window import Window
 
 __all__ = [
     "AddResult",
+    "Block",
     "Claim",
     "Context",
+    "Decision",
     "Entity",
+    "Evicted",
     "Extraction",
     "Extractor",
     "Fact",
+    "Feedback",
     "ForgetResult",
     "GraphMemError",
     "GraphMemory",
@@ -37,21 +48,31 @@ __all__ = [
     "IncompatibleStore",
     "IncompleteWrite",
     "InvalidInput",
+    "LedgerStats",
     "LimitExceeded",
     "Mention",
     "Message",
     "ModelError",
     "Neighbor",
     "NotFound",
+    "Outcome",
     "Policy",
     "ProfileVersion",
+    "PromptVersion",
     "QueryError",
     "Record",
+    "RenderedPrompt",
     "Session",
     "SetupError",
     "Source",
     "Step",
+    "Summary",
+    "Task",
+    "ToolCall",
+    "ToolConflict",
+    "ToolStats",
     "Unavailable",
     "UserMemory",
     "Utterance",
+    "Window",
 ]

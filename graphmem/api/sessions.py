@@ -1,9 +1,18 @@
 """`user.session(id)`"""
 
 from graphmem.api.services import Group, Services
+from graphmem.ingest.summaries import summarize
+from graphmem.model.checks import whole_number
 from graphmem.model.messages import Message
 from graphmem.model.owners import Owner
-from graphmem.store import messages
+from graphmem.model.summaries import Summary
+from graphmem.model.window import MESSAGE_OVERHEAD, Window, cost, exchanges, newest_turns
+from graphmem.store import messages, summaries
+
+_SHARE_OF_SUMMARY = 3
+_SHARE_OF_SYSTEM_PROMPT = 3
+_LONGEST_RECAP = 800
+_SHORTEST_RECAP = 50
 
 
 class SessionMemory(Group):
@@ -14,3 +23,38 @@ class SessionMemory(Group):
     def messages(self) -> list[Message]:
         """In the order in which they were said."""
         return self._read(lambda tx: messages.in_session(tx, self._owner, self.name))
+
+    def window(self, budget: int = 2000) -> Window:
+        """Input for a chat model, within `budget` tokens: a summary of the older turns, then the newest.
+
+        A tool call and its results are kept or dropped together. The newest stored system prompt leads,
+        if it takes at most a third of the budget.
+        """
+        most = min(whole_number(budget, "budget", least=0), 10**9) // MESSAGE_OVERHEAD + 100
+        recent = self._read(lambda tx: messages.in_session(tx, self._owner, self.name, most))
+        system = [message for message in recent if message.role == "system" and message.text.strip()][-1:]
+        system = system if cost(system) <= budget // _SHARE_OF_SYSTEM_PROMPT else []
+        room, found = budget - cost(system), exchanges(recent)
+        turns = newest_turns(found, room)
+        if len(recent) < most and turns == [message for exchange in found for message in exchange]:
+            return Window([*system, *turns])
+        reserved = min(max(room // _SHARE_OF_SUMMARY, _SHORTEST_RECAP), _LONGEST_RECAP)
+        fewer = newest_turns(found, room - reserved)
+        # The newest turn matters more than the summary does.
+        turns = fewer if fewer[-1:] == turns[-1:] else turns
+        # A call that still waits for its result is neither shown nor old.
+        newest = recent[[message.id for message in recent].index(found[-1][-1].id) + 1 :] if found else []
+        summary = self._summarize([message.id for message in (*turns, *newest)])
+        recap = summary.fenced(room - cost(turns) - MESSAGE_OVERHEAD) if summary else ""
+        return Window([*system, *turns], summary, recap)
+
+    def summary(self) -> Summary | None:
+        """The summary of all turns so far. New turns are folded in first, by the LLM if there is one."""
+        return self._summarize([])
+
+    def summaries(self) -> list[Summary]:
+        """Every version of the summary, oldest first."""
+        return self._read(lambda tx: summaries.history(tx, self._owner, self.name))
+
+    def _summarize(self, leaving: list[str]) -> Summary | None:
+        return summarize(self._backend, self._services.llm, self._owner, self.name, leaving)

@@ -3,9 +3,13 @@
 from collections.abc import Iterable
 from typing import Unpack
 
+from graphmem.api.blocks import Blocks
+from graphmem.api.decisions import Decisions
 from graphmem.api.owned import OwnedMemory, RecallOptions
 from graphmem.api.profile import Profile
 from graphmem.api.sessions import SessionMemory
+from graphmem.api.tasks import Tasks
+from graphmem.api.tool_calls import ToolCalls
 from graphmem.model.checks import whole_number
 from graphmem.model.messages import Session
 from graphmem.model.results import Context
@@ -25,6 +29,22 @@ class UserMemory(OwnedMemory):
     def profile(self) -> Profile:
         return Profile(self._services, self._owner)
 
+    @property
+    def decisions(self) -> Decisions:
+        return Decisions(self._services, self._owner)
+
+    @property
+    def tasks(self) -> Tasks:
+        return Tasks(self._services, self._owner)
+
+    @property
+    def tool_calls(self) -> ToolCalls:
+        return ToolCalls(self._services, self._owner)
+
+    @property
+    def blocks(self) -> Blocks:
+        return Blocks(self._services, self._owner)
+
     def sessions(self) -> list[Session]:
         """Oldest first."""
         return self._read(lambda tx: messages.sessions(tx, self._owner))
@@ -41,24 +61,21 @@ class UserMemory(OwnedMemory):
         in_prompt: Iterable[str] | None = None,
         **options: Unpack[RecallOptions],
     ) -> Context:
-        """Text for a prompt, within `budget` tokens: the profile, then the hits, dated and fenced as data.
+        """Text for a prompt, within `budget` tokens, dated and fenced as data.
 
+        It holds the profile, the core blocks, the stored summary of `current_session`, then the hits.
         The messages of `current_session` are taken to be in the prompt already, and are left out. If only
         some are, name those by your own ids in `in_prompt`.
         """
         whole_number(budget, "budget", least=0)
         session = self._checks.optional_name(current_session, "current_session")
         scope = self._scope(options)
-        if in_prompt is not None:
-            seen = {
-                messages.id_of(self._owner, session, self._checks.name(id, "in_prompt")) for id in in_prompt
-            }
-        else:
-            seen = set(
-                self._read(lambda tx: messages.ids_in_session(tx, self._owner, session)) if session else ()
-            )
-        hits = self.recall(query, k=hits_for(budget) + min(len(seen), 50), **options)
-        return pack(query, budget, standing(self._backend, scope), hits, seen)
+        seen = {
+            messages.id_of(self._owner, session, self._checks.name(id, "in_prompt")) for id in in_prompt or ()
+        }
+        always = standing(self._backend, scope, session, session_in_prompt=in_prompt is None)
+        hits = self.recall(query, k=hits_for(budget) + min(len(seen | always.shown), 50), **options)
+        return pack(query, budget, always, hits, seen)
 
     def __repr__(self) -> str:
         return f"UserMemory({self.user_id!r})"

@@ -5,14 +5,22 @@ from datetime import datetime
 
 from graphmem.language.chunking import sentences
 from graphmem.language.terms import terms
+from graphmem.model.decisions import Decision
 from graphmem.model.facts import Fact
 from graphmem.model.messages import Message
 from graphmem.model.packing import Packer
 from graphmem.model.results import Context, Hit
+from graphmem.model.tasks import Task
 from graphmem.model.tokens import clip, count_tokens
-from graphmem.recall.standing import Standing
+from graphmem.recall.standing import Section, Standing
 
-_MEMORIES = "Memories"
+_HEADINGS = {
+    "decision": "Decisions",
+    "task": "Tasks",
+    "tool_call": "Earlier tool calls",
+    "example": "Cypher that worked",
+    "document": "Documents",
+}
 _LONG_PASSAGE = 110
 _SHARE_OF_ONE_HIT = 3
 
@@ -23,33 +31,51 @@ def hits_for(budget: int) -> int:
 
 
 def pack(
-    query: str, budget: int, standing: Sequence[Standing], hits: Sequence[Hit], in_prompt: Collection[str]
+    query: str, budget: int, standing: Standing, hits: Sequence[Hit], in_prompt: Collection[str]
 ) -> Context:
     """`in_prompt` holds the ids of the messages that the model sees anyway."""
     packer = Packer(budget)
     said = set()
-    for section in standing:
-        floor = packer.room - budget * section.share
-        for entry in section.entries:
+    for section in standing.sections:
+        floor = max(packer.room - budget * section.share, 0)
+        for entry in _evenly_clipped(section, int(packer.room - floor)):
             if packer.add(section.heading, clip(entry, int(packer.room - floor)), clipped=True):
                 said.add(_essence(entry))
-            if packer.room <= floor + 5:
+            if packer.room <= floor + 5 and not section.keeps_all:
                 break
     said.add(_essence(query))
     wanted = set(terms(query))
-    shown = set(in_prompt)
+    shown = {*in_prompt, *standing.shown}
     used: list[Hit] = []
     for hit in hits:
         is_system = isinstance(hit.record, Message) and hit.record.role == "system"
         if is_system or _essence(hit.text) in said or not shown.isdisjoint(_covered(hit)):
             continue
-        excerpt = _excerpt(hit, wanted, min(_LONG_PASSAGE, max(budget // _SHARE_OF_ONE_HIT, 30)))
-        if packer.add(_MEMORIES, f"[{_label(hit)}] {excerpt}", clipped=not used):
+        room = max(budget // _SHARE_OF_ONE_HIT, 30)
+        if isinstance(hit.record, Decision):
+            excerpt = clip("\n".join(hit.record.lines()), room)
+        else:
+            excerpt = _excerpt(hit, wanted, min(_LONG_PASSAGE, room))
+        if packer.add(_HEADINGS.get(hit.kind, "Memories"), f"[{_label(hit)}] {excerpt}", clipped=not used):
             used.append(hit)
             shown.add(hit.id)
             said.add(_essence(hit.text))
     text = packer.text()
     return Context(text=text, tokens=count_tokens(text), hits=used)
+
+
+def _evenly_clipped(section: Section, room: int) -> list[str]:
+    """The short entries stay whole, and the long ones share what is left."""
+    entries = list(section.entries)
+    if section.keeps_all:
+        room -= count_tokens(section.heading) + 3
+        for done, place in enumerate(sorted(range(len(entries)), key=lambda place: len(entries[place]))):
+            # The packer marks each entry and indents its later lines.
+            marks = 2 + entries[place].count("\n")
+            allowance = room // (len(entries) - done)
+            entries[place] = clip(entries[place], max(allowance - marks, allowance * 2 // 3))
+            room -= count_tokens(entries[place]) + 2 + entries[place].count("\n")
+    return list(filter(None, entries))
 
 
 def _covered(hit: Hit) -> list[str]:
@@ -70,7 +96,11 @@ def _label(hit: Hit) -> str:
     else:
         who = (record.name or record.role) if isinstance(record, Message) else hit.kind.replace("_", " ")
         parts = [f"{_day(hit.at)} {who}"]
-    if hit.outdated:
+    if isinstance(record, Task):
+        parts.append(f"done {_day(record.completed_at)}" if record.completed_at else "open")
+    if isinstance(record, Decision) and record.superseded_at:
+        parts.append(f"outdated: superseded {_day(record.superseded_at)}")
+    elif hit.outdated:
         parts.append(f"outdated: {'; '.join(hit.no_longer_true)}" if hit.no_longer_true else "outdated")
     return ", ".join(filter(None, parts))
 

@@ -1,14 +1,18 @@
 """Loading a record of any kind by its id."""
 
 from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
 
 from graphmem.graph.database import Tx
 from graphmem.model.base import Record
+from graphmem.model.decisions import Outcome
 from graphmem.model.errors import NotFound
 from graphmem.model.facts import Entity, ProfileVersion
 from graphmem.model.owners import Owner
-from graphmem.store import facts, messages, nodes
+from graphmem.model.prompts import Feedback
+from graphmem.store import blocks, decisions, facts, messages, nodes, summaries, tasks, tool_calls
 
+R = TypeVar("R", bound=Record)
 Loader = Callable[[Tx, Owner, Collection[str]], Sequence[Record]]
 
 
@@ -22,8 +26,17 @@ LOADERS: dict[str, Loader] = {
     "fact": facts.load,
     "entity": from_properties(Entity),
     "profile": from_properties(ProfileVersion),
+    "decision": decisions.load,
+    "outcome": from_properties(Outcome),
+    "task": tasks.load,
+    "tool_call": tool_calls.load_for_hits,
+    "block": blocks.load,
+    "summary": summaries.load,
+    "feedback": from_properties(Feedback),
 }
-SEARCHABLE = ("message", "fact")
+_WHOLE: dict[str, Loader] = {"tool_call": tool_calls.load}
+"""For the kinds of which a hit leaves something out."""
+SEARCHABLE = ("message", "fact", "decision", "task", "tool_call", "block", "summary")
 """The kinds that have chunks. Their nodes have `at`, and their records `text` and `at`."""
 
 
@@ -42,6 +55,16 @@ def not_found(owner: Owner, uid: str, kind: str | None = None) -> NotFound:
 
 
 def get(tx: Tx, owner: Owner, uid: str, expected: str | None = None) -> Record:
-    for record in LOADERS[kind_of(tx, owner, uid, expected)](tx, owner, [uid]):
+    kind = kind_of(tx, owner, uid, expected)
+    for record in _WHOLE.get(kind, LOADERS[kind])(tx, owner, [uid]):
         return record
     raise not_found(owner, uid, expected)
+
+
+def one(
+    load: Callable[[Tx, Owner, Collection[str]], Sequence[R]], tx: Tx, owner: Owner, uid: str, kind: str
+) -> R:
+    """`load` must find nothing but records of that kind."""
+    for record in load(tx, owner, [uid]):
+        return record
+    raise not_found(owner, uid, kind)

@@ -36,6 +36,18 @@ class Chain:
         tx.run("versions.create", series=self.series, label=self.label, versions=rows)
         self.relink(tx)
 
+    def append(self, tx: Tx, version: dict[str, Any], newest: dict[str, Any] | None) -> dict[str, Any]:
+        """Puts a version after `newest`, which was read under the holder's lock. Returns its fields.
+
+        A writer reads the clock before it waits for the lock, so its `valid_from` may be moved forward.
+        """
+        start = max(version["valid_from"], (newest or version)["valid_from"]).astimezone(UTC)
+        position = newest["position"] + 1 if newest else 1
+        row = version | {"valid_from": start, "position": position, "series": self.series}
+        place = {"holder": self.holder, "head": self.head, "label": self.label}
+        tx.run("versions.append", **place, version=row, older=newest and newest["id"])
+        return fields(row)
+
     def relink(self, tx: Tx) -> None:
         """Mends the chain after versions were deleted."""
         tx.run("versions.relink", holder=self.holder, head=self.head, series=self.series)

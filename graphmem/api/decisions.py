@@ -1,0 +1,193 @@
+"""`user.decisions`"""
+
+import builtins
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from graphmem.api.arguments import id_of, ids_of, optional_flag, optional_text, several
+from graphmem.api.services import Group
+from graphmem.graph.database import Tx
+from graphmem.ingest.indexing import entry_for
+from graphmem.model.base import Record
+from graphmem.model.checks import whole_number
+from graphmem.model.decisions import Decision, Outcome
+from graphmem.model.errors import InvalidInput
+from graphmem.model.extraction import USER, Mention
+from graphmem.model.ids import new_id
+from graphmem.model.names import name_key
+from graphmem.model.tasks import Task
+from graphmem.model.times import Time, optional_instant
+from graphmem.model.tokens import clip
+from graphmem.recall.decisions import matching, why
+from graphmem.recall.scope import Scope
+from graphmem.store import decisions, facts, kinds, messages, nodes, records, tasks
+from graphmem.store.kinds import Entry
+from graphmem.store.owners import Locked
+
+_MOST_FOUND = 1000
+_WORDS_IN_A_NAME = 3
+_LONGEST_NAME = 80
+_HEADING_TOKENS = 40
+
+
+class Decisions(Group):
+    """What was decided and why, so that an agent can explain it later."""
+
+    def record(
+        self,
+        decision: str,
+        *,
+        reasoning: str | None = None,
+        constraints: str | Iterable[str] | None = None,
+        alternatives: str | Iterable[str] | Mapping[str, str | None] | None = None,
+        chosen_because: str | None = None,
+        at: Time | None = None,
+        project: str | None = None,
+        task: str | Task | None = None,
+        session: str | None = None,
+        sources: str | Record | Iterable[str | Record] | None = None,
+        supersedes: str | Decision | None = None,
+    ) -> Decision:
+        """`alternatives` may map each one to why it was rejected.
+
+        `sources` are messages or facts: records, their ids, or your own ids of messages in `session`.
+        Forgetting a source forgets the decision. With no `project`, it is in that of its task or of the
+        decision that it supersedes.
+        """
+        checks = self._checks
+        reasons = alternatives.items() if isinstance(alternatives, Mapping) else None
+        rejected = {
+            checks.filled(text, "An alternative").strip(): optional_text(checks, reason, "A reason")
+            for text, reason in (
+                ((each, None) for each in several(alternatives)) if reasons is None else reasons
+            )
+        }
+        cited = ids_of(checks, sources, "A source")
+        concerned = None if task is None else self._read(lambda tx: self._task(tx, task))
+        older = None if supersedes is None else self.get(supersedes)
+        inherited = next((each.project for each in (concerned, older) if each and each.project), None)
+        new = Decision(
+            id=new_id(),
+            text=checks.filled(decision, "The decision").strip(),
+            at=self._time_or_now(at, "at"),
+            reasoning=optional_text(checks, reasoning, "reasoning"),
+            chosen_because=optional_text(checks, chosen_because, "chosen_because"),
+            constraints=[checks.filled(each, "A constraint").strip() for each in several(constraints)],
+            alternatives=list(rejected),
+            rejected_because={text: reason for text, reason in rejected.items() if reason},
+            project=checks.optional_name(project, "project") or inherited,
+            session=checks.optional_name(session, "session"),
+            task=concerned.id if concerned else None,
+            supersedes=older.id if older else None,
+        )
+        checks.text("\n".join(new.lines()), "The decision with all its parts")
+        entry = self._entry(new)
+
+        def write(locked: Locked) -> Decision:
+            if not kinds.exists(locked, new.id):
+                if new.supersedes:
+                    _check_order(self._get(locked.tx, new.supersedes), new)
+                decisions.record(locked, new, self._sources(locked.tx, cited, new.session), entry)
+            return self._get(locked.tx, new.id)
+
+        return self._write(write)
+
+    def add_outcome(
+        self, id: str | Decision, text: str, success: bool | None = None, *, at: Time | None = None
+    ) -> Decision:
+        """Notes how it turned out. Returns the decision with all its outcomes."""
+        outcome = Outcome(
+            id=new_id(),
+            text=self._checks.filled(text, "text").strip(),
+            success=optional_flag(success, "success"),
+            at=self._time_or_now(at, "at"),
+        )
+        known = self.get(id)
+        scope = {
+            "heading": clip(known.text, _HEADING_TOKENS),
+            "project": known.project,
+            "session": known.session,
+        }
+        entry = entry_for(self._backend, outcome.id, "decision", [outcome.line], outcome.at, (), **scope)
+        found_by = [replace(chunk, record=known.id) for chunk in entry.chunks]
+
+        def write(locked: Locked) -> Decision:
+            decisions.add_outcome(locked, self._get(locked.tx, known.id).id, outcome, found_by)
+            return self._get(locked.tx, known.id)
+
+        return self._write(write)
+
+    def why(
+        self, question: str, k: int = 5, *, project: str | None = None, as_of: Time | None = None
+    ) -> builtins.list[Decision]:
+        """The decisions that answer the question, best first. A superseded one comes with its successor."""
+        question, k = self._checks.text(question, "The question"), whole_number(k, "k", most=_MOST_FOUND)
+        return why(self._backend, self._scope(project, as_of), question, k)
+
+    def similar(self, situation: str, k: int = 5, *, project: str | None = None) -> builtins.list[Decision]:
+        """Past decisions in situations like this one, each with its `outcomes`."""
+        situation, k = self._checks.text(situation, "The situation"), whole_number(k, "k", most=_MOST_FOUND)
+        return matching(self._backend, self._scope(project, None), situation, k)
+
+    def get(self, id: str | Decision) -> Decision:
+        uid = id_of(self._checks, id)
+        return self._read(lambda tx: self._get(tx, uid))
+
+    def list(self, project: str | None = None) -> builtins.list[Decision]:
+        """Oldest first, superseded ones too."""
+        project = self._checks.optional_name(project, "project")
+        found = self._read(lambda tx: decisions.list_all(tx, self._owner))
+        return [decision for decision in found if project in (None, decision.project)]
+
+    def _get(self, tx: Tx, uid: str) -> Decision:
+        return records.one(decisions.load, tx, self._owner, uid, "decision")
+
+    def _task(self, tx: Tx, task: str | Task) -> Task:
+        return records.one(tasks.load, tx, self._owner, id_of(self._checks, task, "task"), "task")
+
+    def _scope(self, project: str | None, as_of: Time | None) -> Scope:
+        return Scope(
+            owner=self._owner,
+            kinds=("decision",),
+            now=self._backend.now(),
+            project=self._checks.optional_name(project, "project"),
+            as_of=optional_instant(as_of, "as_of"),
+        )
+
+    def _entry(self, decision: Decision) -> Entry:
+        whole = "\n".join(decision.lines())
+        parts = [decision.text, decision.chosen_because, decision.reasoning, *decision.constraints]
+        found = self._services.pipeline.entities_in([*filter(None, parts), *decision.alternatives])
+        options = [
+            Mention(name=text)
+            for text in decision.alternatives
+            if len(text.split()) <= _WORDS_IN_A_NAME and len(text) <= _LONGEST_NAME and name_key(text) != USER
+        ]
+        mentions = [*(mention for some in found for mention in some), *options]
+        scope = {"project": decision.project, "session": decision.session}
+        return entry_for(self._backend, decision.id, "decision", [whole], decision.at, mentions, **scope)
+
+    def _sources(self, tx: Tx, cited: builtins.list[str], session: str | None) -> set[str]:
+        """A fact brings its messages along, since its own node can be replaced."""
+        as_own = {given: messages.id_of(self._owner, session, given) for given in cited}
+        known = nodes.kinds(tx, self._owner, [*as_own, *as_own.values()]) if cited else {}
+        ids = set()
+        for given, own in as_own.items():
+            uid = own if own in known else given
+            if known.get(uid) not in ("message", "fact"):
+                raise records.not_found(self._owner, given, "message or fact")
+            ids.add(uid)
+            if known[uid] == "fact":
+                ids.update(source.id for source in facts.load(tx, self._owner, [uid])[0].sources)
+        return ids
+
+
+def _check_order(older: Decision, new: Decision) -> None:
+    if older.superseded_by:
+        raise InvalidInput(
+            f"That decision was superseded already, by {older.superseded_by}. Supersede that one."
+        )
+    if new.at < older.at:
+        raise InvalidInput(
+            f"A decision cannot supersede a later one. Pass an at from {older.at.isoformat()} on."
+        )

@@ -1,0 +1,94 @@
+"""`user.tasks`"""
+
+import builtins
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from graphmem.api.arguments import id_of, ids_of
+from graphmem.api.services import Group
+from graphmem.graph.database import Tx
+from graphmem.ingest.indexing import entry_for
+from graphmem.model.ids import new_id
+from graphmem.model.tasks import Task, ready
+from graphmem.model.times import Time
+from graphmem.store import kinds, records, tasks
+from graphmem.store.owners import Locked
+
+
+class Tasks(Group):
+    """Projects' tasks, with subtasks and dependencies. What would make a cycle is refused."""
+
+    def add(
+        self,
+        title: str,
+        parent: str | Task | None = None,
+        depends_on: str | Task | Iterable[str | Task] | None = None,
+        project: str | None = None,
+    ) -> Task:
+        """A subtask is in its parent's project unless it names another."""
+        title = self._checks.filled(title, "title").strip()
+        above = None if parent is None else self.get(parent)
+        task = Task(
+            id=new_id(),
+            text=title,
+            at=self._backend.now().astimezone(UTC),
+            project=self._checks.optional_name(project, "project") or (above.project if above else None),
+            parent=above.id if above else None,
+            depends_on=tuple(ids_of(self._checks, depends_on, "depends_on")),
+        )
+        [mentions] = self._services.pipeline.entities_in([title])
+        entry = entry_for(self._backend, task.id, "task", [title], task.at, mentions, project=task.project)
+
+        def write(locked: Locked) -> Task:
+            for uid in filter(None, (task.parent, *task.depends_on)):
+                self._get(locked.tx, uid)
+            tasks.add(locked, task, entry)
+            return task
+
+        return self._write(write)
+
+    def depend(self, id: str | Task, on: str | Task | Iterable[str | Task]) -> Task:
+        """Makes a task wait for others."""
+        uid, others = id_of(self._checks, id), ids_of(self._checks, on, "on")
+        return self._write(
+            lambda locked: tasks.add_dependencies(
+                locked, self._get(locked.tx, uid), [self._get(locked.tx, other).id for other in others]
+            )
+        )
+
+    def complete(self, id: str | Task, at: Time | None = None) -> Task:
+        """A task that is done already keeps its time."""
+        return self._mark(id, self._not_in_future(at, "at"))
+
+    def reopen(self, id: str | Task) -> Task:
+        return self._mark(id, None)
+
+    def get(self, id: str | Task) -> Task:
+        uid = id_of(self._checks, id)
+        return self._read(lambda tx: self._get(tx, uid))
+
+    def list(self, project: str | None = None) -> builtins.list[Task]:
+        """Oldest first, those that are done too."""
+        project = self._checks.optional_name(project, "project")
+        found = self._read(lambda tx: tasks.list_all(tx, self._owner))
+        return [task for task in found if project in (None, task.project)]
+
+    def ready(self, project: str | None = None) -> builtins.list[Task]:
+        """The open tasks with no open subtask, and no open dependency of their own or of a parent's."""
+        project = self._checks.optional_name(project, "project")
+        return [task for task in ready(self.list()) if project in (None, task.project)]
+
+    def _get(self, tx: Tx, uid: str) -> Task:
+        return records.one(tasks.load, tx, self._owner, uid, "task")
+
+    def _mark(self, id: str | Task, completed_at: datetime | None) -> Task:
+        uid = id_of(self._checks, id)
+
+        def write(locked: Locked) -> Task:
+            task = self._get(locked.tx, uid)
+            if task.done and completed_at:
+                return task
+            kinds.update(locked, uid, completed_at=completed_at)
+            return task.model_copy(update={"completed_at": completed_at})
+
+        return self._write(write)

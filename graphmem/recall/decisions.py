@@ -1,0 +1,44 @@
+"""Finding the decisions that answer a question."""
+
+import regex
+
+from graphmem.language.terms import terms
+from graphmem.model.decisions import Decision
+from graphmem.recall.scope import Scope
+from graphmem.recall.search import recall
+from graphmem.store import decisions
+from graphmem.store.backend import Backend
+
+_CAPITALISED = regex.compile(r"(?<=\w\W+)\w*\p{Lu}\w*")
+
+
+def matching(backend: Backend, scope: Scope, text: str, k: int) -> list[Decision]:
+    return [hit.record for hit in recall(backend, scope, text, k, hops=0) if isinstance(hit.record, Decision)]
+
+
+def why(backend: Backend, scope: Scope, question: str, k: int) -> list[Decision]:
+    """A superseded decision comes with the one that stands, and after it unless it is asked for by name."""
+    ordered: dict[str, Decision] = {}
+    for found in matching(backend, scope, question, k):
+        current = _standing(backend, scope, found)
+        for decision in (found, current) if _names_only(question, found, current) else (current, found):
+            ordered.setdefault(decision.id, decision)
+    return list(ordered.values())[:k]
+
+
+def _standing(backend: Backend, scope: Scope, decision: Decision) -> Decision:
+    def follow(uid: str) -> list[Decision]:
+        return backend.read(lambda tx: decisions.load(tx, scope.owner, [uid]))
+
+    while decision.superseded_by and (newer := follow(decision.superseded_by)):
+        if newer[0].at > scope.moment or scope.project not in (None, newer[0].project):
+            break
+        decision = newer[0]
+    return decision
+
+
+def _names_only(question: str, old: Decision, current: Decision) -> bool:
+    """Whether the question names an option that only the old decision speaks of."""
+    names = terms(" ".join([*_CAPITALISED.findall(question), *old.alternatives, *old.entities]))
+    asked = set(names) & set(terms(question)) & set(terms(" ".join(old.lines())))
+    return bool(asked - set(terms(" ".join(current.lines()))))

@@ -1,0 +1,81 @@
+"""Decisions, with their constraints, alternatives and outcomes."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from graphmem.graph.database import Tx
+from graphmem.graph.values import fields
+from graphmem.model.decisions import Decision, Outcome
+from graphmem.model.ids import derived_id
+from graphmem.model.owners import Owner
+from graphmem.store import chunks, kinds, nodes, owners
+from graphmem.store.chunks import Chunk
+from graphmem.store.kinds import Entry
+from graphmem.store.owners import Locked
+
+_OWN_PROPERTIES = {"text", "at", "reasoning", "chosen_because", "project", "session"}
+
+
+def load(tx: Tx, owner: Owner, ids: Collection[str]) -> list[Decision]:
+    return [_decision(*row) for row in tx.run("decisions.find", ["by_id"], owner=owner.key, uids=list(ids))]
+
+
+def list_all(tx: Tx, owner: Owner) -> list[Decision]:
+    return [_decision(*row) for row in tx.run("decisions.find", owner=owner.key)]
+
+
+def record(locked: Locked, decision: Decision, sources: Collection[str], entry: Entry) -> None:
+    uid = decision.id
+
+    def part(kind: str, position: int, text: str, **more: Any) -> dict[str, Any]:
+        return locked.node(kind, derived_id(uid, kind, position), text=text, position=position, **more)
+
+    node = locked.node(
+        "decision", uid, **decision.model_dump(include=_OWN_PROPERTIES), recorded_at=locked.now
+    )
+    constraints = [part("constraint", *each) for each in enumerate(decision.constraints)]
+    alternatives = [
+        part("alternative", position, text, rejected_because=decision.rejected_because.get(text))
+        for position, text in enumerate(decision.alternatives)
+    ]
+    kinds.attach(locked, locked.owner.uid, "DECIDED", "Decision", [node])
+    kinds.attach(locked, uid, "CONSTRAINED_BY", "Constraint", constraints)
+    kinds.attach(locked, uid, "CONSIDERED", "Alternative", alternatives)
+    kinds.link(locked, uid, "CONCERNS", [decision.task] if decision.task else [])
+    kinds.link(locked, uid, "SUPERSEDES", [decision.supersedes] if decision.supersedes else [])
+    nodes.derive(locked, {uid: sources})
+    owners.add_projects(locked, [decision.project])
+    kinds.index(locked, entry)
+
+
+def add_outcome(locked: Locked, decision: str, outcome: Outcome, found_by: Sequence[Chunk]) -> None:
+    """`found_by` are chunks of the decision. The outcome lists them, so that they go when it does."""
+    if not kinds.exists(locked, outcome.id):
+        own = outcome.model_dump(exclude={"id"}) | {"chunks": [chunk.id for chunk in found_by]}
+        node = locked.node("outcome", outcome.id, **own, recorded_at=locked.now)
+        kinds.attach(locked, decision, "RESULTED_IN", "Outcome", [node])
+        chunks.write(locked, found_by)
+
+
+def forget(locked: Locked, uid: str) -> list[str]:
+    locked.tx.run("decisions.bridge", uid=uid)
+    kinds.delete(
+        locked, [uid, *kinds.children(locked.tx, uid, "CONSTRAINED_BY", "CONSIDERED", "RESULTED_IN")]
+    )
+    return [uid]
+
+
+def forget_outcome(locked: Locked, uid: str) -> list[str]:
+    nodes.delete(locked, [uid, *nodes.properties(locked.tx, locked.owner, [uid])[0]["chunks"]])
+    return [uid]
+
+
+def _decision(
+    node: dict[str, Any], alternatives: list[list[str]], outcomes: list[dict[str, Any]]
+) -> Decision:
+    return Decision(
+        **fields(node),
+        alternatives=[text for text, _ in alternatives],
+        rejected_because={text: reason for text, reason in alternatives if reason},
+        outcomes=[Outcome(**fields(outcome)) for outcome in outcomes],
+    )

@@ -1,0 +1,101 @@
+"""The tool ledger."""
+
+import json
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from graphmem.graph.database import Tx
+from graphmem.graph.values import fields
+from graphmem.model.ids import derived_id
+from graphmem.model.owners import Owner
+from graphmem.model.times import DISTANT_PAST
+from graphmem.model.tool_calls import LedgerStats, ToolCall, ToolConflict, ToolStats, canonical
+from graphmem.store import chunks, messages, nodes, owners
+from graphmem.store.chunks import Chunk
+from graphmem.store.owners import Locked
+
+_MOST_BYTES_IN_A_HIT = 64 * 1024
+
+
+def args_hash(args: Any) -> str:
+    return derived_id(canonical(args))
+
+
+def key_of(owner: Owner, project: str | None, tool: str, args: Any) -> str:
+    return owner.id_for("call", project, tool, args_hash(args))
+
+
+def as_call(node: dict[str, Any]) -> ToolCall:
+    """`node` is a call's fields. This is the one place that reads `result`."""
+    result = node.get("result")
+    if result is not None and node["result_is_json"]:
+        result = json.loads(result)
+    return ToolCall(**node | {"args": json.loads(node["args"]), "result": result})
+
+
+def append(locked: Locked, calls: Sequence[dict[str, Any]], digests: Sequence[Chunk]) -> list[ToolCall]:
+    """`calls` are the new nodes' own properties. One that is known already is returned as it is stored."""
+    rows = [
+        {
+            "forgotten": messages.forgotten_id(call["uid"]),
+            "properties": locked.node("tool_call", **call, recorded_at=locked.now, turn=turn),
+        }
+        for turn, call in enumerate(calls)
+    ]
+    new = locked.tx.mapping("tool_calls.append", owner_uid=locked.owner.uid, calls=rows)
+    chunks.write(locked, [chunk for chunk in digests if chunk.record in new])
+    owners.add_projects(locked, [call["project"] for call in calls])
+    replayed = [call["uid"] for call in calls if call["uid"] not in new]
+    known = {call.id: call for call in load(locked.tx, locked.owner, replayed)} if replayed else {}
+    return [
+        known.get(call["uid"]) or as_call(fields(call) | {"conflicts_with": new.get(call["uid"])})
+        for call in calls
+    ]
+
+
+def lookup(tx: Tx, key: str, since: datetime) -> ToolCall | None:
+    node = tx.value("tool_calls.lookup", key=key, since=since.astimezone(UTC))
+    return None if node is None else as_call(fields(node))
+
+
+def load(tx: Tx, owner: Owner, ids: Collection[str], most_bytes: int | None = None) -> list[ToolCall]:
+    rows = tx.column("tool_calls.by_id", owner=owner.key, uids=list(ids), most_bytes=most_bytes)
+    return [as_call(fields(row)) for row in rows]
+
+
+def load_for_hits(tx: Tx, owner: Owner, ids: Collection[str]) -> list[ToolCall]:
+    return load(tx, owner, ids, _MOST_BYTES_IN_A_HIT)
+
+
+def history(
+    tx: Tx, owner: Owner, since: datetime | None, last: int | None, **having: str | None
+) -> list[ToolCall]:
+    """`having` holds `tool`, `args_hash`, `project` and `session`. None matches anything."""
+    start = (since or DISTANT_PAST).astimezone(UTC)
+    options = ["last"] if last else []
+    rows = tx.column("tool_calls.history", options, owner_uid=owner.uid, since=start, last=last, **having)
+    return [as_call(fields(row)) for row in reversed(rows)]
+
+
+def conflicts(tx: Tx, owner: Owner, tool: str | None, project: str | None) -> list[ToolConflict]:
+    found = []
+    for key, rows in tx.run("tool_calls.conflicts", owner_uid=owner.uid, tool=tool, project=project):
+        calls = [as_call(fields(row)) for row in rows]
+        first = calls[0]
+        found.append(
+            ToolConflict(id=key, tool=first.tool, args=first.args, project=first.project, calls=calls)
+        )
+    return found
+
+
+def stats(tx: Tx, owner: Owner, project: str | None) -> LedgerStats:
+    by_tool = tx.mapping("tool_calls.stats", owner_uid=owner.uid, tool=None, project=project)
+    totals = {name: sum(row[name] for row in by_tool.values()) for name in ToolStats.model_fields}
+    return LedgerStats(**totals, by_tool=by_tool)
+
+
+def forget(locked: Locked, uid: str) -> list[str]:
+    locked.tx.run("tool_calls.prepare_to_forget", uid=uid, forgotten=messages.forgotten_id(uid))
+    nodes.delete(locked, [uid])
+    return [uid]
