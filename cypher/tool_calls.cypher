@@ -32,6 +32,7 @@ CALL (o, row) {
   SET new = row.properties, new.position = coalesce(previous.position, 0) + 1,
       new.conflicts_with = CASE WHEN success.result_hash <> row.properties.result_hash THEN success.uid END
   FOREACH (older IN [c IN [previous] WHERE c IS NOT NULL] | CREATE (new)-[:PREVIOUS]->(older))
+  WITH uid, new, following
   CALL (new, following) {
     WITH * WHERE following IS NOT NULL
     OPTIONAL MATCH (following)-[stale:PREVIOUS]->()

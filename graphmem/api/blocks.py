@@ -154,7 +154,7 @@ class Blocks(Group):
             if into and blocks.find(locked.tx, self._owner, into):
                 raise InvalidInput(f"There is a block {into!r:.60} already. Split into a new label.")
             if into:
-                blocks.write(locked, outside, None, **_like(block, moved) | {"label": into})
+                blocks.write(locked, outside, None, **_like(block.model_copy(update={"label": into}), moved))
             elif moved.strip():
                 blocks.keep_evicted(locked, outside, block.label, moved)
             return blocks.write(locked, entry, current, **_like(current, kept))

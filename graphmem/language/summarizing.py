@@ -23,10 +23,13 @@ _TURN_TOKENS = 1000
 _SENTENCES_READ = 60
 _WORDS_IN_AN_ANSWER = 8
 _CUES = {
-    "open_questions": r"\b(?:not sure|unsure|undecided|unclear|tbd|open question|wonder(?:ing)? (?:if|whether)"
-    r"|(?:n't|not|yet to|still (?:need|have) to) (?:yet )?(?:decided?|chosen?|figured? out))\b|모르겠|미정|고민",
-    "decisions": r"\b(?:decided?|decision|agreed|chose|chosen|settled on|opted|go(?:ing)? with|went with|let's"
-    r"|(?:we|i)(?:'ll| will) (?:use|take|go|keep|switch|pick|book)|(?:have|has|'ve)(?: been)?(?: \w+ly)? "
+    "open_questions": r"\b(?:not sure|unsure|undecided|unclear|tbd|open question"
+    r"|wonder(?:ing)? (?:if|whether)"
+    r"|(?:n't|not|yet to|still (?:need|have) to) (?:yet )?(?:decided?|chosen?|figured? out))\b"
+    r"|모르겠|미정|고민",
+    "decisions": r"\b(?:decided?|decision|agreed|chose|chosen|settled on|opted|go(?:ing)? with"
+    r"|went with|let's|(?:we|i)(?:'ll| will) (?:use|take|go|keep|switch|pick|book)"
+    r"|(?:have|has|'ve)(?: been)?(?: \w+ly)? "
     r"(?:booked|cancell?ed|ordered|scheduled))\b|결정|기로 (?:했|하)|[하쓰가]자\W*$",
     "constraints": r"\b(?:must(?:n't)?|can't|cannot|never|ha(?:ve|s) to|needs to|no (?:more|later) than"
     r"|at (?:most|least)|budget|deadline|limit|allergic|require[sd]?|constraint|not allowed|avoid"
@@ -116,7 +119,9 @@ def extracted(earlier: Sequence[Point], turns: Sequence[Message]) -> list[Point]
             ]
         for sentence in sentences(text)[:_SENTENCES_READ]:
             section = _section_of(sentence)
-            if section == "decisions" or (replies and section != "open_questions"):
+            if section == "decisions" or (
+                (replies or turn.role == "assistant") and section != "open_questions"
+            ):
                 points = [point for point in points if not _settles(sentence, point)]
             if turn.role == "user" and not section and not points and len(terms(sentence)) > 1:
                 section = "notes"
