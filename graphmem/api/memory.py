@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from neo4j import Driver
 
+from graphmem.api.examples import Examples
 from graphmem.api.operations import Operations
 from graphmem.api.prompts import Prompts
 from graphmem.api.services import Services
+from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
 from graphmem.graph.connection import connect
 from graphmem.graph.database import Database
@@ -81,6 +83,20 @@ class GraphMemory(Operations):
     @property
     def prompts(self) -> Prompts:
         return Prompts(self._services, EVERYONE)
+
+    @property
+    def examples(self) -> Examples:
+        """Those curated for everyone."""
+        return Examples(self._services, EVERYONE)
+
+    def shared(self, name: str) -> SharedMemory:
+        return SharedMemory(
+            self._services, Owner("space", self._backend.checks.name(name, "The space's name"))
+        )
+
+    def spaces(self) -> list[str]:
+        """The names of the shared spaces that hold anything."""
+        return [owner.name for owner in self._backend.read(lambda tx: owners.all_of_kind(tx, "space"))]
 
     def user(self, id: str) -> UserMemory:
         return UserMemory(self._services, Owner("user", self._backend.checks.name(id, "The user id")))

@@ -1,10 +1,12 @@
 """The names that `graphmem` exports."""
 
 from graphmem.api.memory import GraphMemory
+from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
 from graphmem.model.base import Record
 from graphmem.model.blocks import Block, Evicted
 from graphmem.model.decisions import Decision, Outcome
+from graphmem.model.documents import Document, Section
 from graphmem.model.errors import (
     GraphMemError,
     IncompatibleStore,
@@ -17,9 +19,11 @@ from graphmem.model.errors import (
     SetupError,
     Unavailable,
 )
+from graphmem.model.examples import CypherAnswer, Example, FewShot
 from graphmem.model.extraction import Claim, Extraction, Extractor, Mention, Utterance
 from graphmem.model.facts import Entity, Fact, Neighbor, ProfileVersion
 from graphmem.model.messages import Message, Session, Source
+from graphmem.model.people import Event, Friendship
 from graphmem.model.policy import Policy
 from graphmem.model.prompts import Feedback, PromptVersion, RenderedPrompt
 from graphmem.model.results import AddResult, Context, ForgetResult, Hit, Hits, Step
@@ -33,14 +37,20 @@ __all__ = [
     "Block",
     "Claim",
     "Context",
+    "CypherAnswer",
     "Decision",
+    "Document",
     "Entity",
+    "Event",
     "Evicted",
+    "Example",
     "Extraction",
     "Extractor",
     "Fact",
     "Feedback",
+    "FewShot",
     "ForgetResult",
+    "Friendship",
     "GraphMemError",
     "GraphMemory",
     "Hit",
@@ -62,8 +72,10 @@ __all__ = [
     "QueryError",
     "Record",
     "RenderedPrompt",
+    "Section",
     "Session",
     "SetupError",
+    "SharedMemory",
     "Source",
     "Step",
     "Summary",

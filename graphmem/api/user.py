@@ -5,7 +5,9 @@ from typing import Unpack
 
 from graphmem.api.blocks import Blocks
 from graphmem.api.decisions import Decisions
+from graphmem.api.examples import Examples
 from graphmem.api.owned import OwnedMemory, RecallOptions
+from graphmem.api.people import Events, Friends
 from graphmem.api.profile import Profile
 from graphmem.api.sessions import SessionMemory
 from graphmem.api.tasks import Tasks
@@ -44,6 +46,18 @@ class UserMemory(OwnedMemory):
     @property
     def blocks(self) -> Blocks:
         return Blocks(self._services, self._owner)
+
+    @property
+    def examples(self) -> Examples:
+        return Examples(self._services, self._owner)
+
+    @property
+    def friends(self) -> Friends:
+        return Friends(self._services, self._owner)
+
+    @property
+    def events(self) -> Events:
+        return Events(self._services, self._owner)
 
     def sessions(self) -> list[Session]:
         """Oldest first."""

@@ -5,10 +5,13 @@ from datetime import datetime
 
 from graphmem.language.chunking import sentences
 from graphmem.language.terms import terms
+from graphmem.model import documents
 from graphmem.model.decisions import Decision
+from graphmem.model.examples import Example
 from graphmem.model.facts import Fact
 from graphmem.model.messages import Message
 from graphmem.model.packing import Packer
+from graphmem.model.people import Friendship
 from graphmem.model.results import Context, Hit
 from graphmem.model.tasks import Task
 from graphmem.model.tokens import clip, count_tokens
@@ -54,6 +57,8 @@ def pack(
         room = max(budget // _SHARE_OF_ONE_HIT, 30)
         if isinstance(hit.record, Decision):
             excerpt = clip("\n".join(hit.record.lines()), room)
+        elif isinstance(hit.record, Example):
+            excerpt = hit.text
         else:
             excerpt = _excerpt(hit, wanted, min(_LONG_PASSAGE, room))
         if packer.add(_HEADINGS.get(hit.kind, "Memories"), f"[{_label(hit)}] {excerpt}", clipped=not used):
@@ -96,6 +101,10 @@ def _label(hit: Hit) -> str:
     else:
         who = (record.name or record.role) if isinstance(record, Message) else hit.kind.replace("_", " ")
         parts = [f"{_day(hit.at)} {who}"]
+    if isinstance(record, documents.Section):
+        parts = [record.document, " ".join((record.heading or "").split())]
+    if isinstance(record, Friendship) and record.valid_to:
+        parts.append(f"until {_day(record.valid_to)}")
     if isinstance(record, Task):
         parts.append(f"done {_day(record.completed_at)}" if record.completed_at else "open")
     if isinstance(record, Decision) and record.superseded_at:

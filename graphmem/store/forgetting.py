@@ -8,10 +8,13 @@ from graphmem.store import (
     blocks,
     claims,
     decisions,
+    documents,
     entities,
+    examples,
     kinds,
     messages,
     nodes,
+    people,
     profile,
     records,
     summaries,
@@ -32,7 +35,10 @@ _FORGETTERS: dict[str, Callable[[Locked, str], list[str]]] = {
     "tool_call": tool_calls.forget,
     "block": blocks.forget,
     "summary": lambda locked, uid: summaries.forget_from(locked, [uid]),
-    **dict.fromkeys(("task", "feedback"), _alone),
+    "example": examples.forget,
+    "friendship": people.forget_friendship,
+    "document": documents.forget,
+    **dict.fromkeys(("task", "event", "feedback"), _alone),
 }
 
 

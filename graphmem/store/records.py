@@ -9,8 +9,20 @@ from graphmem.model.decisions import Outcome
 from graphmem.model.errors import NotFound
 from graphmem.model.facts import Entity, ProfileVersion
 from graphmem.model.owners import Owner
+from graphmem.model.people import Event, Friendship
 from graphmem.model.prompts import Feedback
-from graphmem.store import blocks, decisions, facts, messages, nodes, summaries, tasks, tool_calls
+from graphmem.store import (
+    blocks,
+    decisions,
+    documents,
+    examples,
+    facts,
+    messages,
+    nodes,
+    summaries,
+    tasks,
+    tool_calls,
+)
 
 R = TypeVar("R", bound=Record)
 Loader = Callable[[Tx, Owner, Collection[str]], Sequence[Record]]
@@ -32,11 +44,27 @@ LOADERS: dict[str, Loader] = {
     "tool_call": tool_calls.load_for_hits,
     "block": blocks.load,
     "summary": summaries.load,
+    "example": examples.load,
+    "event": from_properties(Event),
+    "friendship": from_properties(Friendship),
+    "document": documents.load,
     "feedback": from_properties(Feedback),
 }
 _WHOLE: dict[str, Loader] = {"tool_call": tool_calls.load}
 """For the kinds of which a hit leaves something out."""
-SEARCHABLE = ("message", "fact", "decision", "task", "tool_call", "block", "summary")
+SEARCHABLE = (
+    "message",
+    "fact",
+    "decision",
+    "task",
+    "tool_call",
+    "block",
+    "summary",
+    "example",
+    "event",
+    "friendship",
+    "document",
+)
 """The kinds that have chunks. Their nodes have `at`, and their records `text` and `at`."""
 
 

@@ -1,0 +1,51 @@
+// Question-to-Cypher episodes. Only a question with good feedback has chunks.
+
+// name: add
+MATCH (o:GraphMem {uid: $owner_uid})
+MERGE (c:GraphMem {uid: $query.uid})
+ON CREATE SET c:CypherQuery, c += $query
+MERGE (q:GraphMem {uid: $question.uid})
+ON CREATE SET q:Question, q += $question
+MERGE (o)-[:ASKED]->(q)
+MERGE (q)-[:HAS_CYPHER]->(c)
+
+// name: find
+UNWIND $uids AS uid // if: by_id
+MATCH (q:GraphMem {uid: uid}) // if: by_id
+MATCH (q:GraphMem {owner: $owner, kind: 'example'}) // unless: by_id
+MATCH (q)-[:HAS_CYPHER]->(c:GraphMem)
+WHERE q.owner = $owner
+RETURN q {.uid, .namespace, .good, .at, question: q.text, cypher: c.text} ORDER BY q.at, q.uid
+
+// name: distinct_queries
+// Of the questions, which are given nearest first, the first for each query.
+UNWIND range(0, size($uids) - 1) AS rank
+MATCH (q:GraphMem {uid: $uids[rank]})-[:HAS_CYPHER]->(c:GraphMem)
+WHERE q.good
+WITH rank, q, c ORDER BY rank
+WITH c.key AS key, min(rank) AS rank,
+     head(collect(q {.uid, .namespace, .good, .at, question: q.text, cypher: c.text})) AS example
+RETURN example ORDER BY rank LIMIT $k
+
+// name: lone_query
+MATCH (:GraphMem {uid: $uid})-[:HAS_CYPHER]->(c:GraphMem)
+WHERE COUNT { (c)<-[:HAS_CYPHER]-() } = 1
+RETURN c.uid
+
+// name: holds_memories
+// This and the next two run on the caller's own database.
+MATCH (n:GraphMem)
+RETURN true LIMIT 1
+
+// name: properties_by_label
+CALL db.schema.nodeTypeProperties() YIELD nodeType, propertyName
+RETURN nodeType AS type, collect(propertyName) AS names ORDER BY type
+UNION ALL
+CALL db.schema.relTypeProperties() YIELD relType, propertyName
+WITH relType, propertyName WHERE propertyName IS NOT NULL
+RETURN relType AS type, collect(propertyName) AS names ORDER BY type
+
+// name: patterns
+CALL db.schema.visualization() YIELD nodes, relationships
+// Without the nodes, the relationships' ends arrive empty.
+RETURN relationships, nodes

@@ -1,0 +1,85 @@
+"""`user.friends` and `user.events`"""
+
+import builtins
+from collections.abc import Callable
+
+from graphmem.api.arguments import optional_text
+from graphmem.api.services import Group
+from graphmem.graph.database import Tx
+from graphmem.ingest.indexing import entry_for
+from graphmem.model.errors import InvalidInput
+from graphmem.model.ids import new_id
+from graphmem.model.owners import Owner
+from graphmem.model.people import Event, Friendship
+from graphmem.model.times import Time, holds_at, microseconds, optional_instant
+from graphmem.store import owners, people
+from graphmem.store.owners import Locked
+
+
+class Friends(Group):
+    """Whom this user counts as friends. It shows nothing of their memory, and nothing in it."""
+
+    def add(self, user: str, since: Time | None = None) -> Friendship:
+        """A friendship that is open already stays as it is."""
+        friend, start = self._friend(user), self._time_or_now(since, "since")
+        new = Friendship(
+            id=new_id(), user_id=user, text=f"User is friends with {user}", valid_from=start, at=start
+        )
+        entry = entry_for(self._backend, new.id, "friendship", [new.text], start)
+        return self._write_with(friend, lambda locked: people.befriend(locked, new, entry))
+
+    def end(self, user: str, at: Time | None = None) -> Friendship:
+        friend, moment = self._friend(user), self._time_or_now(at, "at")
+        return self._write_with(
+            friend, lambda locked: people.end_friendship(locked, user, moment), create=False
+        )
+
+    def list(self, as_of: Time | None = None) -> builtins.list[Friendship]:
+        """Those that hold at `as_of` (now)."""
+        moment = self._time_or_now(as_of, "as_of")
+        return [each for each in self.history() if holds_at(each.valid_from, each.valid_to, moment)]
+
+    def history(self) -> builtins.list[Friendship]:
+        return self._read(lambda tx: people.friendships(tx, self._owner))
+
+    def _friend(self, user: str) -> Owner:
+        if self._checks.name(user, "The friend's user id") == self._owner.name:
+            raise InvalidInput("A user cannot be their own friend. Pass another user's id.")
+        return Owner("user", user)
+
+    def _write_with(
+        self, friend: Owner, work: Callable[[Locked], Friendship], *, create: bool = True
+    ) -> Friendship:
+        def write(tx: Tx) -> Friendship:
+            now = self._backend.now()
+            # In one order, so that two users who add each other do not deadlock.
+            for owner in sorted((self._owner, friend), key=lambda owner: owner.uid):
+                if owner == self._owner:
+                    locked = owners.lock(tx, owner, now)
+                else:
+                    (owners.lock if create else owners.lock_existing)(tx, owner, now)
+            return work(locked)
+
+        return self._backend.database.write(write)
+
+
+class Events(Group):
+    def add(self, name: str, at: Time | None = None, *, description: str | None = None) -> Event:
+        """The user attended it at that time (now). The same again changes nothing."""
+        name, moment = self._checks.filled(name, "name").strip(), self._time_or_now(at, "at")
+        described = optional_text(self._checks, description, "description")
+        text = f"User attended {name}" + (f": {described}" if described else "")
+        uid = self._owner.id_for("event", text, microseconds(moment))
+        event = Event(id=uid, name=name, description=described, text=text, at=moment)
+        found = self._services.pipeline.entities_in([f"I attended {name}.", *filter(None, [described])])
+        entry = entry_for(
+            self._backend, uid, "event", [text], moment, [each for some in found for each in some]
+        )
+        self._write(lambda locked: people.attend(locked, event, entry))
+        return event
+
+    def list(self, since: Time | None = None, until: Time | None = None) -> builtins.list[Event]:
+        """Oldest first, within [since, until)."""
+        start, end = optional_instant(since, "since"), optional_instant(until, "until")
+        found = self._read(lambda tx: people.events(tx, self._owner))
+        return [event for event in found if holds_at(start, end, event.at)]
