@@ -8,7 +8,7 @@ import click
 
 from graphmem.cli.describe import fact_line, hit_lines
 from graphmem.cli.options import JSON, store_command, user_command
-from graphmem.cli.output import Shown, day, lines
+from graphmem.cli.output import Shown, cell, day, lines
 
 if TYPE_CHECKING:
     from graphmem import GraphMemory, UserMemory
@@ -133,4 +133,22 @@ def sessions(user: "UserMemory", session: str | None) -> Shown:
     return lines(found, described, if_none="No sessions.")
 
 
-COMMANDS = [add, recall, context, get, forget, users, sessions]
+@user_command()
+@click.argument("session")
+@click.option("--budget", type=int, default=2000, show_default=True, help="In tokens.")
+def window(user: "UserMemory", session: str, budget: int) -> Shown:
+    """Print SESSION as model input: a summary of its older turns, then the newest."""
+    found = user.session(session).window(budget)
+    described = [f"{each['role']}: {cell(each['content'] or each.get('tool_calls', ''))}" for each in found]
+    return lines(found, described, if_none="No messages.")
+
+
+@user_command()
+@click.argument("session")
+def summary(user: "UserMemory", session: str) -> Shown:
+    """Print the summary of SESSION, brought up to date."""
+    found = user.session(session).summary()
+    return Shown(found, (found and found.text) or "Nothing to summarize.")
+
+
+COMMANDS = [add, recall, context, get, forget, users, sessions, window, summary]
