@@ -3,45 +3,41 @@
 // name: newest
 WITH c ORDER BY c.call_key DESC, c.at DESC, c.position DESC LIMIT 1
 
-// name: append
-// A call that is known, or was forgotten, is left out. One that is back-dated takes its place in the chain.
-MATCH (o:GraphMem {uid: $owner_uid})
+// name: neighbours
+// For each call that is neither known nor forgotten, the stored calls before and after it.
 UNWIND $calls AS row
-CALL (o, row) {
-  WITH row.properties.uid AS uid, row.properties.call_key AS key, row.properties.at AS at
-  WHERE NOT EXISTS { (:GraphMem {uid: uid}) } AND NOT EXISTS { (:GraphMem {uid: row.forgotten}) }
-  CALL (key, at) {
-    MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
-    WHERE c.call_key = key AND c.at <= at
-    // include: tool_calls.newest
-    RETURN head(collect(c)) AS previous
-  }
-  CALL (key, at) {
-    MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
-    WHERE c.call_key = key AND c.at <= at AND c.error IS NULL
-    // include: tool_calls.newest
-    RETURN head(collect(c)) AS success
-  }
-  CALL (key, at) {
-    MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
-    WHERE c.call_key = key AND c.at > at
-    WITH c ORDER BY c.call_key, c.at, c.position LIMIT 1
-    RETURN head(collect(c)) AS following
-  }
-  CREATE (o)-[:CALLED]->(new:GraphMem:ToolCall)
-  SET new = row.properties, new.position = coalesce(previous.position, 0) + 1,
-      new.conflicts_with = CASE WHEN success.result_hash <> row.properties.result_hash THEN success.uid END
-  FOREACH (older IN [c IN [previous] WHERE c IS NOT NULL] | CREATE (new)-[:PREVIOUS]->(older))
-  WITH uid, new, following
-  CALL (new, following) {
-    WITH * WHERE following IS NOT NULL
-    OPTIONAL MATCH (following)-[stale:PREVIOUS]->()
-    DELETE stale
-    CREATE (following)-[:PREVIOUS]->(new)
-  }
-  RETURN uid, new.conflicts_with AS conflicts_with
+WITH row.uid AS uid, row.forgotten AS forgotten, row.key AS key, row.at AS at
+WHERE NOT EXISTS { (:GraphMem {uid: uid}) } AND NOT EXISTS { (:GraphMem {uid: forgotten}) }
+CALL (key, at) {
+  MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
+  WHERE c.call_key = key AND c.at <= at
+  // include: tool_calls.newest
+  RETURN head(collect(c {.uid, .position})) AS previous
 }
-RETURN uid, conflicts_with
+CALL (key, at) {
+  MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
+  WHERE c.call_key = key AND c.at <= at AND c.error IS NULL
+  // include: tool_calls.newest
+  RETURN head(collect(c {.uid, .at, .result_hash})) AS success
+}
+CALL (key, at) {
+  MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
+  WHERE c.call_key = key AND c.at > at
+  WITH c ORDER BY c.call_key, c.at, c.position LIMIT 1
+  RETURN head(collect(c.uid)) AS following
+}
+RETURN uid, [previous, success, following]
+
+// name: unlink
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})-[stale:PREVIOUS]->()
+DELETE stale
+
+// name: link
+UNWIND $pairs AS pair
+MATCH (newer:GraphMem {uid: pair[0]})
+MATCH (older:GraphMem {uid: pair[1]})
+CREATE (newer)-[:PREVIOUS]->(older)
 
 // name: lookup
 MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)

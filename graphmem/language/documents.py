@@ -68,7 +68,9 @@ def _check_size(name: str, size: int, limit: int, unit: str) -> None:
 
 
 def _tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in text.splitlines())).strip()
+    return unicodedata.normalize(
+        "NFC", "\n".join(line.rstrip() for line in text.replace("\xa0", " ").splitlines())
+    ).strip()
 
 
 def _decoded(content: bytes | str) -> str:

@@ -1,17 +1,17 @@
 """The tool ledger."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from graphmem.graph.database import Tx
-from graphmem.graph.values import fields
+from graphmem.graph.values import fields, native_time
 from graphmem.model.ids import derived_id
 from graphmem.model.owners import Owner
 from graphmem.model.times import DISTANT_PAST
 from graphmem.model.tool_calls import LedgerStats, ToolCall, ToolConflict, ToolStats, canonical
-from graphmem.store import chunks, messages, nodes, owners
+from graphmem.store import chunks, kinds, messages, nodes, owners
 from graphmem.store.chunks import Chunk
 from graphmem.store.owners import Locked
 
@@ -36,22 +36,50 @@ def as_call(node: dict[str, Any]) -> ToolCall:
 
 def append(locked: Locked, calls: Sequence[dict[str, Any]], digests: Sequence[Chunk]) -> list[ToolCall]:
     """`calls` are the new nodes' own properties. One that is known already is returned as it is stored."""
-    rows = [
-        {
-            "forgotten": messages.forgotten_id(call["uid"]),
-            "properties": locked.node("tool_call", **call, recorded_at=locked.now, turn=turn),
-        }
-        for turn, call in enumerate(calls)
+    keys = [
+        {"uid": c["uid"], "forgotten": messages.forgotten_id(c["uid"]), "key": c["call_key"], "at": c["at"]}
+        for c in calls
     ]
-    new = locked.tx.mapping("tool_calls.append", owner_uid=locked.owner.uid, calls=rows)
+    around = locked.tx.mapping("tool_calls.neighbours", calls=keys)
+    new: dict[str, dict[str, Any]] = {}
+    for turn, call in enumerate(calls):
+        if call["uid"] in around:
+            new.setdefault(call["uid"], locked.node("tool_call", **call, recorded_at=locked.now, turn=turn))
+    previous = _chain(new.values(), around)
+    kinds.attach(locked, locked.owner.uid, "CALLED", "ToolCall", list(new.values()))
+    if displaced := list(previous.keys() - new.keys()):
+        locked.tx.run("tool_calls.unlink", uids=displaced)
+    if previous:
+        locked.tx.run("tool_calls.link", pairs=list(previous.items()))
     chunks.write(locked, [chunk for chunk in digests if chunk.record in new])
     owners.add_projects(locked, [call["project"] for call in calls])
     replayed = [call["uid"] for call in calls if call["uid"] not in new]
     known = {call.id: call for call in load(locked.tx, locked.owner, replayed)} if replayed else {}
-    return [
-        known.get(call["uid"]) or as_call(fields(call) | {"conflicts_with": new.get(call["uid"])})
-        for call in calls
-    ]
+    return [known.get(call["uid"]) or as_call(fields(new.get(call["uid"], call))) for call in calls]
+
+
+def _chain(new: Iterable[dict[str, Any]], around: dict[str, list[Any]]) -> dict[str, str]:
+    """Gives each new node its `position` and `conflicts_with`. Returns the PREVIOUS edges to draw."""
+    edges = {}
+    last_in_gap: dict[tuple[str, str | None], dict[str, Any]] = {}
+    last_success: dict[str, dict[str, Any]] = {}
+    for node in sorted(new, key=lambda node: node["at"]):
+        key = node["call_key"]
+        previous, success, following = around[node["uid"]]
+        previous = last_in_gap.get((key, following), previous)
+        if key in last_success and (not success or native_time(success["at"]) <= last_success[key]["at"]):
+            success = last_success[key]
+        node["position"] = previous["position"] + 1 if previous else 1
+        if previous:
+            edges[node["uid"]] = previous["uid"]
+        if following:
+            edges[following] = node["uid"]
+        last_in_gap[key, following] = node
+        if node["error"] is None:
+            last_success[key] = node
+            if success and success["result_hash"] != node["result_hash"]:
+                node["conflicts_with"] = success["uid"]
+    return edges
 
 
 def lookup(tx: Tx, key: str, since: datetime) -> ToolCall | None:

@@ -42,6 +42,19 @@ def test_a_back_dated_call_takes_its_place_in_the_chain(alice, server):
     assert server.query(chain) == [{"pair": "31"}]
 
 
+def test_a_batch_is_woven_into_the_chain(alice, server):
+    for days in ([3], [5, 1, 4, 2]):
+        calls = alice.tool_calls.record_many({"tool": "t", "result": n, "at": f"2025-01-0{n}"} for n in days)
+    chain = "MATCH (a:ToolCall)-[:PREVIOUS]->(b) RETURN a.result + b.result AS pair ORDER BY pair"
+    assert [row["pair"] for row in server.query(chain)] == ["21", "32", "43", "54"]
+    assert [call.conflicts_with and alice.get(call.conflicts_with).result for call in calls] == [
+        4,
+        None,
+        3,
+        1,
+    ]
+
+
 def test_of_calls_at_one_instant_the_last_recorded_wins(alice):
     alice.tool_calls.record_many({"tool": "t", "result": n, "at": "2025-01-01"} for n in range(5))
     assert alice.tool_calls.lookup("t", {}).result == 4
