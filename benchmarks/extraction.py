@@ -116,14 +116,14 @@ def read_chat(data: Path, name: str) -> list[Utterance]:
 
 
 def sample_facts(extractor: Extractor, chat: list[Utterance]) -> Iterator[tuple[str, Utterance, Claim]]:
-    """The facts with the lowest hashes: a random sample that mostly survives a change to the rules."""
+    """The facts with the highest hashes: a random sample that mostly survives a change to the rules."""
     spoken = [utterance for utterance in chat if utterance.speaker]
     facts = {
         hashlib.sha256(f"{utterance.text}\n{describe(claim)}".encode()).hexdigest()[:16]: (utterance, claim)
         for utterance, found in zip(spoken, extractor.extract(spoken), strict=True)
         for claim in found.claims
     }
-    return ((digest, *facts[digest]) for digest in sorted(facts)[:FACTS_FROM_EACH_CHAT])
+    return ((digest, *facts[digest]) for digest in sorted(facts, reverse=True)[:FACTS_FROM_EACH_CHAT])
 
 
 def report_sentences(extractor: Extractor, show: bool) -> None:

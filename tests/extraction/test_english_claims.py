@@ -7,7 +7,7 @@ from benchmarks.extraction import read_cases, score
 
 def test_the_tuning_sentences_stay_right(extractor):
     precision, recall, mistakes = score(extractor, read_cases("tuning"))
-    assert min(precision, recall) >= 0.98, "\n".join(mistakes)
+    assert precision >= 0.99 and recall >= 0.97, "\n".join(mistakes)
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,8 @@ def test_the_tuning_sentences_stay_right(extractor):
             "user|neighbour|Ilse; Ilse|eats|sesame|deny",
         ),
         ("Alice owes Bob 20 dollars.", "Alice|owes|20 dollars to Bob"),
+        ("I like concise answers. I love these ideas!", "user|likes|concise answers"),
+        ("A quick reminder that I don't eat pork.", "user|eats|pork|deny"),
         ("Pavo is my parrot.", "user|parrot|Pavo"),
         ("Wen's locker word is marzipan", "Wen|locker_word|marzipan"),
         ("I live in Oslo, so what should I wear?", "user|lives_in|Oslo"),

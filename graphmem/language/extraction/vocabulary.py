@@ -95,7 +95,7 @@ def load_vocabulary(extra: Iterable[str | PathLike[str]] = ()) -> Vocabulary:
 
 def _read(path: Path) -> Vocabulary:
     try:
-        content: dict[str, Any] = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        content: dict[str, Any] = tomllib.loads(path.read_text(encoding="utf-8-sig").replace("\xa0", " "))
         return Vocabulary.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]

@@ -54,6 +54,8 @@ def _is_complete(clause: Clause) -> bool:
         or (verb.first("xcomp") and not verb.first("dobj"))
     ):
         return False
+    if verb.lower == "got" and verb.has("'ve", "have") and verb.first("xcomp", "advcl"):
+        return False
     if clause.is_done and (verb.tag in ("VBG", "VB") or (clause.negated and not clause.says("never"))):
         return False
     return not any(child.i > verb.i for child in verb.all("ccomp"))

@@ -136,7 +136,8 @@ def _tense(verb: Word, auxiliaries: list[Word], helpers: set[str], words: list[W
         return "begun" if has_auxiliary else "progressive"
     if has_auxiliary:
         return "perfect"
-    is_dated = any(word.date or word.lower == "just" for word in words)
+    follows_past = verb.dep == "conj" and verb.head is not None and verb.head.tag == "VBD"
+    is_dated = follows_past or any(word.date or word.lower == "just" for word in words)
     is_past = verb.lower == "quit" or (verb.lower in _SAME_IN_PAST and is_dated)
     return "past" if is_past and not auxiliaries else "present"
 

@@ -118,6 +118,8 @@ def _describe_thing(statement: Statement, head: Word) -> None:
     is_quantity = any(word.tag in ("CD", "$") or word.date for word in head.subtree() if not word.name)
     is_name = (head.name is not None and head.name.text == value) or value.lower() in lexicon.tools
     phrase = _owned_phrase(statement, noun) if noun.first("poss") and not noun.name else None
+    if noun.lower == "it" and not (is_name or is_quantity):
+        return
     if noun.lower == "it" and subject.owner:
         phrase = subject.name.rpartition("'s ")[2]
     predicate = statement.attribute(phrase) if phrase else ""
@@ -134,7 +136,7 @@ def _describe_thing(statement: Statement, head: Word) -> None:
 
 
 def _is_chatter(statement: Statement, head: Word, is_attribute: bool) -> bool:
-    lexicon, noun = statement.lexicon, statement.clause.subject
+    lexicon = statement.lexicon
     if head.lower in lexicon.opinions:
         return True
     is_loose = head.tag in ("JJR", "RB") or head.lower in ("like", "about", "as", "for")
@@ -143,7 +145,7 @@ def _is_chatter(statement: Statement, head: Word, is_attribute: bool) -> bool:
         or head.lower in lexicon.fillers
         or any(word.lower in lexicon.opinions for word in head.all("amod"))
     )
-    return not is_attribute and (is_loose or is_empty or (noun is not None and noun.lower == "it"))
+    return not is_attribute and (is_loose or is_empty)
 
 
 def _record_attribute(

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 
 from graphmem.language.extraction.english.morphology import singular
-from graphmem.language.extraction.english.phrases import Item
+from graphmem.language.extraction.english.phrases import TASTES, Item
 from graphmem.language.extraction.english.statement import Statement
 from graphmem.language.extraction.english.words import Word
 from graphmem.language.extraction.findings import Validity
 from graphmem.model.predicates import LASTING, OBJECT_TYPES
 
 _OPPOSITES = {"likes": "dislikes", "dislikes": "likes"}
-_TASTES = frozenset({"likes", "dislikes", "prefers", "interested_in", "afraid_of"})
 _SHORTEST_STAY_DAYS = 28
 
 
@@ -83,7 +82,7 @@ def _objects(statement: Statement, predicate: str, governor: Word) -> list[Item]
     heads = [head for head in governor.all("dobj", "pobj", "oprd") if head.i > governor.i]
     doings = [head for head in heads if head.tag == "VBG" and head.first("dobj", "prep", "prt")]
     items = statement.items([head for head in heads if head not in doings])
-    if predicate in _TASTES or predicate == "does":
+    if predicate in TASTES or predicate == "does":
         for head in (*doings, *governor.all("xcomp", "pcomp")):
             items += statement.phrases.activities(clause, head)
     for head in [*heads, *(word for word in clause.verb.all("advmod") if word.lower == "there")]:
@@ -178,9 +177,13 @@ def _is_employer(statement: Statement, item: Item) -> bool:
     lexicon = statement.lexicon
     if any(word.lower in lexicon.jobs for word in statement.clause.verb.all("dobj")):
         return True
-    if item.word.lower in lexicon.pastimes or item.word.label in ("GPE", "LOC", "EVENT"):
-        return False
-    return statement.could_be_name(item)
+    is_other = item.word.lower in lexicon.pastimes or item.word.label == "EVENT" or _is_town(statement, item)
+    return not is_other and statement.could_be_name(item)
+
+
+def _is_town(statement: Statement, item: Item) -> bool:
+    """The recogniser takes many firms for places, so the dictionary must know the name too."""
+    return item.word.label in ("GPE", "LOC") and statement.dictionary.knows(item.word.lower)
 
 
 def _record_stop(statement: Statement, predicate: str, governor: Word) -> bool:
@@ -208,11 +211,9 @@ def _record_stop(statement: Statement, predicate: str, governor: Word) -> bool:
 def _ended_predicate(statement: Statement, predicate: str, item: Item) -> str | None:
     if predicate == "does":
         return statement.activity_with(item, "works_at" if _is_employer(statement, item) else "does")
-    if predicate == "works_at" and item.word.label == "GPE" and not statement.clause.says("for"):
-        is_recent = any(
-            (statement.now - date.moment).days < _SHORTEST_STAY_DAYS for date in statement.clause.dates
-        )
-        return "lives_in" if statement.clause.dates and not is_recent else None
+    if predicate == "works_at" and _is_town(statement, item):
+        days = [(statement.now - date.moment).days for date in statement.clause.dates]
+        return "lives_in" if days and min(days) >= _SHORTEST_STAY_DAYS else None
     if predicate == "works_at":
         return predicate if _is_employer(statement, item) and not item.word.first("poss") else None
     if predicate == "has":

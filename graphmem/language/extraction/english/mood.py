@@ -8,9 +8,11 @@ from graphmem.language.extraction.english.words import SUBJECTS, Sentence, Word,
 from graphmem.language.extraction.vocabulary import Lexicon
 
 _CONDITIONS = word_set("if unless whether assuming provided supposing")
-_REASONS = word_set("because since as although though while whereas cause")
+_REASONS = word_set("because since although though while whereas cause")
 _QUESTION_WORDS = word_set("what where when why how who which")
-_AUXILIARIES = word_set("do does did am is are was were have has can ca could would should will wo shall may")
+_AUXILIARIES = word_set(
+    "do does did am is are was were have has had can ca could would should will wo shall may"
+)
 _PERSONAL_PRONOUNS = word_set("i you we he she they it there")
 _BREAKS = word_set(", ; : - – and but so ...")
 
@@ -41,13 +43,18 @@ class Mood:
             return True
         if verb.dep == "relcl":
             return subject is not None and subject.lower == "who" and head.name is not None
+        if verb.dep == "acl":  # "A reminder that ..."
+            return head.lower in self._lexicon.factive
         if verb.dep == "conj":
             if subject and head.dep == "advcl":
                 return not _is_conditional(head)
             return self._is_asserted(head) if head.is_verb and head.head else not head.first("mark")
         if verb.dep == "advcl":
             is_run_on = not (verb.first("mark") or marks & _QUESTION_WORDS or marks & {"whenever", "once"})
-            return is_run_on or bool(marks & _REASONS) or {"now", "that"} <= marks
+            is_reason = bool(marks & _REASONS) or (
+                "as" in marks and (verb.i < head.i or verb.first("acomp", "attr"))
+            )
+            return is_run_on or bool(is_reason) or {"now", "that"} <= marks
         if marks & _QUESTION_WORDS or any(child.tag in ("WP", "WDT") for child in verb.children):
             return False
         return verb.dep in ("ccomp", "parataxis", "dep") and self._vouches_for(head, verb)
@@ -56,6 +63,9 @@ class Mood:
         lemma = self._dictionary.verb(outer.lower, outer.tag)
         teller = outer.first(*SUBJECTS)
         if inner.i > outer.i and inner.dep == "ccomp":
+            while teller is None and outer.head and outer.dep in ("xcomp", "conj"):
+                outer = outer.head
+                teller = outer.first(*SUBJECTS)
             is_own = teller is None or teller.lower in ("i", "we") or lemma == "be"
             return lemma in self._lexicon.factive and is_own and not outer.first("neg")
         # Two sentences run together are parsed as one inside the other, and so is "..., she said".
@@ -64,7 +74,7 @@ class Mood:
 
 
 def _heads_clause(word: Word) -> bool:
-    if not word.is_verb or word.dep in ("aux", "auxpass", "xcomp", "amod", "acl", "pcomp", "csubj"):
+    if not word.is_verb or word.dep in ("aux", "auxpass", "xcomp", "amod", "pcomp", "csubj"):
         return False
     return word.head is None or word.dep == "conj" or word.first(*SUBJECTS) is not None
 

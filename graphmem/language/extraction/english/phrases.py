@@ -10,6 +10,7 @@ from graphmem.language.extraction.english.names import PRONOUNS
 from graphmem.language.extraction.english.words import Name, Sentence, Word, word_set
 from graphmem.language.extraction.vocabulary import Lexicon
 
+TASTES = word_set("likes dislikes prefers interested_in afraid_of")
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "poss", "quantmod")
 _POINTING = word_set("this that these those your such what which whatever same")
 _EMPTY_MODIFIERS = word_set("own new few other many several more much current very really")
@@ -99,6 +100,11 @@ class Phrases:
         if head.tag == "CD":
             return not head.first("prep")
         is_vague = bool({head.lower, singular(head.lower)} & self._lexicon.vague)
+        if is_vague and head.tag == "NNS" and head.dep == "dobj" and head.head:
+            # "Answers" says nothing, but "I prefer short answers" does.
+            is_taste = self._lexicon.states.get(self._dictionary.verb(head.head.lower)) in TASTES
+            kinds = {word.lower for word in head.all("amod")} - _EMPTY_MODIFIERS - self._lexicon.opinions
+            is_vague = not (is_taste and kinds and not head.first("det", "poss"))
         return (
             not (is_vague or head.lower in self._lexicon.fillers)
             or head.first("compound", "nummod") is not None
@@ -134,7 +140,11 @@ class Phrases:
 
     def _activity(self, sentence: Sentence, verb: Word) -> str | None:
         lemma = self._dictionary.verb(verb.lower, verb.tag)
-        if lemma in self._lexicon.chatter or lemma == "be" or verb.first("ccomp", "acomp", "nsubj", "oprd"):
+        if (
+            lemma in self._lexicon.chatter
+            or lemma == "be"
+            or verb.first("ccomp", "acomp", "nsubj", "oprd", "auxpass")
+        ):
             return None
         if (inner := verb.first("xcomp")) and lemma == "go":
             return self._activity(sentence, inner)

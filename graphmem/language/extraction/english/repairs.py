@@ -23,6 +23,8 @@ class Repairer:
             elif word.is_verb and word.dep == "conj" and (noun := _list_continued_by(sentence, word)):
                 word.tag = "NN"
                 word.attach(noun, "conj")
+            elif word.tag == "VB" and word.dep == "xcomp" and sentence.lower(word.i - 1) in self._frames:
+                word.tag, word.dep = "NN", "dobj"  # "I play squash": an infinitive would have its "to".
             elif word.tag in ("VBZ", "VBD", "VBN") and word.dep in ("advcl", "acl"):
                 _restore_subject(sentence, word)
             elif not word.name and word.tag in ("NN", "NNS", "IN", "UH", "VB", "VBP", "VBZ"):

@@ -18,7 +18,7 @@ def respell(sentence: str, lexicon: Lexicon) -> str:
     sentence = _WORD.sub(
         lambda word: lexicon.spellings.get(word[0].lower(), word[0]).replace("_", " "), sentence
     )
-    sentence = sentence.replace(" name's ", " name is ")
+    sentence = sentence.replace("The name's ", "My name's ").replace(" name's ", " name is ")
     sentence = _DASH.sub(" - ", _LOWER_I.sub("I", sentence))
     sentence = _SPLIT_CONTRACTION.sub(lambda parts: "'".join(filter(None, parts.groups())), sentence)
     return _COLON_AFTER_VERB.sub(r"\1", _ITS.sub(r"\1's", sentence))

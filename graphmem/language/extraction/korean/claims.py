@@ -64,6 +64,8 @@ class ClaimReader:
         """The person that a phrase starts with, and its other words. "동생 지은이" also says who 지은 is."""
         words, roles, owner = phrase.words, self._lexicon.roles, self._speaker.name
         n = int(len(words) > 1 and words[0] in ("직장", "회사", "대학", "학교") and words[1] in roles)
+        if words[-1] in ("알레르기", "알러지") and roles.get(words[0]) in self._lexicon.pets:
+            return None, phrase
         if role := roles.get(words[n]):
             name = phrase.part(n + 1, n + 2)
             value = statement.clause.complement

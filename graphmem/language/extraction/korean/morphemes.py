@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 NOUN_TAGS = frozenset(
     {"NNG", "NNP", "NNB", "NR", "NP", "SN", "SL", "SH", "XSN", "XPN", "XR", "W_EMAIL", "W_SERIAL"}
 )
+_FEELINGS = {"좋": "좋아하", "싫": "싫어하", "무섭": "무서워하"}
 _HONORIFIC_VERBS = {"드세": "먹", "드시": "먹", "잡수": "먹", "계시": "있"}
 
 
@@ -49,6 +50,9 @@ def _append(morphemes: list[Morpheme], new: Morpheme) -> None:
         new = new._replace(form="야", tag="EF")
     if last.tag in NOUN_TAGS and new.tag == "EF":  # "초코야" hides 이다.
         morphemes.append(Morpheme("이", "VCP", new.start, new.start))
+    elif earlier.form in _FEELINGS and last.tag == "EC" and new.form == "하":
+        new = Morpheme(_FEELINGS[earlier.form], "VV", earlier.start, new.end)
+        del morphemes[-2:]
     elif last.form == "그만" and new.form == "두":
         new = Morpheme("그만두", "VV", morphemes.pop().start, new.end)
     elif (
