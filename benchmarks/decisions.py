@@ -25,7 +25,7 @@ def main() -> None:
     with temporary_store() as memory:
         user = memory.user("team")
         user.add(messages)
-        asked = {}
+        asked: dict[str, str] = {}
         for case in cases:
             questions = case.pop("questions")
             asked |= dict.fromkeys(questions, user.decisions.record(**case).id)

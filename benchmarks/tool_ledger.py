@@ -5,7 +5,7 @@ The runs are tau-bench's airline trajectories (Yao et al., MIT).
 
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,7 @@ class CountingEmbedder(FastEmbedder):
 
 def calls_of(messages: list[dict[str, Any]]) -> Iterator[tuple[dict[str, Any], str]]:
     """Each call with its result. Ids are reused within a run, so a result belongs to the latest call."""
-    open_calls = {}
+    open_calls: dict[str, dict[str, Any]] = {}
     for message in messages:
         open_calls |= {call["id"]: call["function"] for call in message.get("tool_calls") or ()}
         if message["role"] == "tool":
@@ -61,13 +61,13 @@ def main() -> None:
     arguments.add_argument("--calls", type=int, default=100_000, help="the size of the large ledger")
     options = arguments.parse_args()
     embedder = CountingEmbedder()
-    models = {"embedder": embedder, "extractor": NoExtraction()}
+    models: dict[str, Any] = {"embedder": embedder, "extractor": NoExtraction()}
     with temporary_store(**models) as first, temporary_store(**models) as second:
         small, large = first.user("agent"), second.user("agent")
         fill(small, _SMALL)
         fill(large, options.calls)
         before, draw = embedder.calls, random.Random(0)
-        cases = {
+        cases: dict[str, Callable[[int], int]] = {
             "a call made once": lambda size: draw.randrange(size) | 1,
             "a tenth of all calls": lambda _: 0,
             "a call never made": lambda size: size + 1,

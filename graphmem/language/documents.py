@@ -4,6 +4,7 @@ import io
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from graphmem.model.checks import utf8_size
 from graphmem.model.documents import MOST_FILE_BYTES, MOST_SECTIONS, MOST_TEXT_BYTES, Part
@@ -130,7 +131,7 @@ def _pdf(content: bytes | str) -> Iterator[Part]:
         raise ValueError("a PDF must be given as a path or as bytes")
     reader = PdfReader(io.BytesIO(content))
     bookmarks: dict[int | None, list[str]] = {}
-    waiting = list(reader.outline)
+    waiting: list[Any] = list(reader.outline)
     while waiting:
         if isinstance(item := waiting.pop(0), list):
             waiting[:0] = item
