@@ -5,8 +5,8 @@ MATCH (o:GraphMem {uid: $owner_hash})
 SET o.kinds = o.kinds + [kind IN $kinds WHERE NOT kind IN o.kinds]
 WITH o
 UNWIND $chunks AS row
-MERGE (c:GraphMem {uid: row.uid})
-ON CREATE SET c:Chunk:GraphMemChunk, c += row.properties, c.owner = o.owner, c.owner_hash = o.uid
+MERGE (c:GraphMem {uid: row.properties.uid})
+ON CREATE SET c:Chunk:GraphMemChunk, c += row.properties
 WITH c, row
 CALL (c, row) {
   MATCH (n:GraphMem {uid: row.record})

@@ -36,6 +36,12 @@ CALL (n) {
 DELETE mention
 RETURN DISTINCT e.uid
 
+// name: unmention_own
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})-[mention:MENTIONS]->(e:GraphMem)
+DELETE mention
+RETURN DISTINCT e.uid
+
 // name: prune
 // A name must not outlast the last text that held it.
 UNWIND $uids AS uid

@@ -38,7 +38,7 @@ f {.uid, .subject, .predicate, .object, .text, .negated, .valid_from, .valid_to,
    sources: COLLECT {
      MATCH (f)-[:SUPPORTED_BY]->(c:GraphMem) WHERE c.message IS NOT NULL
      WITH c ORDER BY c.said_at.epochMillis, c.turn
-     RETURN DISTINCT {id: c.message, message_id: c.message_id, session: c.session}
+     RETURN DISTINCT {id: c.message, message_id: c.message_id, session: c.session, expired: c.expired IS NOT NULL}
    }}
 
 // name: holds

@@ -1,51 +1,78 @@
 // Messages and sessions.
 
-// name: known
-UNWIND $keys AS key
-OPTIONAL MATCH (m:GraphMem {uid: key.uid})
-OPTIONAL MATCH (f:GraphMem {uid: key.forgotten})
-WITH key, m, f WHERE m IS NOT NULL OR f IS NOT NULL
-RETURN key.uid, properties(m)
-
-// name: open_sessions
-MATCH (o:GraphMem {uid: $owner_uid})
-UNWIND $sessions AS row
-MERGE (s:GraphMem {uid: row.uid})
-ON CREATE SET s:Session, s.kind = 'session', s.owner = o.owner, s.name = row.name, s.turns = 0
-FOREACH (new IN CASE s.turns WHEN 0 THEN [true] ELSE [] END | CREATE (o)-[:HAS_SESSION]->(s))
-RETURN properties(s)
-
-// name: update_sessions
-UNWIND $sessions AS row
-MATCH (s:GraphMem {uid: row.uid})
-SET s += row
-
-// name: create
-UNWIND $messages AS row
-MATCH (parent:GraphMem {uid: row.parent})
-CREATE (m:GraphMem:Message)
-SET m = row.properties
-FOREACH (turn IN CASE WHEN m.session IS NULL THEN [] ELSE [true] END | CREATE (parent)-[:HAS_MESSAGE]->(m))
-FOREACH (note IN CASE WHEN m.session IS NULL THEN [true] ELSE [] END | CREATE (parent)-[:HAS_NOTE]->(m))
-
-// name: link
-UNWIND $pairs AS pair
-MATCH (a:GraphMem {uid: pair[0]})
-MATCH (b:GraphMem {uid: pair[1]})
-CREATE (a)-[:NEXT]->(b)
+// name: append
+// All of storing new messages is one statement, so that a background add is one round trip.
+// Each group is one session's messages in time order, or the notes. Known messages are only returned.
+// include: owners.take_lock
+WITH o, o.erasing IS NULL AND o.life = coalesce($life, o.life) AS alive
+CALL (o, alive) {
+  UNWIND CASE WHEN alive THEN $groups ELSE [] END AS batch
+  UNWIND batch.rows AS row
+  OPTIONAL MATCH (old:GraphMem {uid: row.properties.uid})
+  OPTIONAL MATCH (forgotten:GraphMem {uid: row.forgotten})
+  WITH row, old, forgotten WHERE old IS NOT NULL OR forgotten IS NOT NULL
+  RETURN collect(row.properties.uid) AS known, collect(properties(old)) AS olds
+}
+CALL (o, alive, known) {
+  UNWIND CASE WHEN alive THEN $groups ELSE [] END AS batch
+  WITH batch, [row IN batch.rows WHERE NOT row.properties.uid IN known] AS rows
+  WHERE size(rows) > 0
+  CALL (rows, o) {
+    UNWIND rows AS row
+    CREATE (m:GraphMem:Message:GraphMemQueued)
+    SET m = row.properties
+    FOREACH (chunk IN row.chunks |
+      CREATE (c:GraphMem:Chunk:GraphMemChunk)-[:PART_OF]->(m)
+      SET c = chunk)
+    WITH m // if: task
+    CALL (m) { MATCH (t:GraphMem {uid: m.task}) CREATE (m)-[:FOR_TASK]->(t) } // if: task
+    RETURN collect(m) AS turns
+  }
+  FOREACH (m IN CASE WHEN batch.session IS NULL THEN turns ELSE [] END | CREATE (o)-[:HAS_NOTE]->(m))
+  WITH batch, turns
+  CALL (o, batch, turns) {
+    WITH * WHERE batch.session IS NOT NULL
+    MERGE (s:GraphMem {uid: batch.session.uid})
+    ON CREATE SET s:Session, s += batch.session, s.turns = 0, s.with_assistant = false
+    FOREACH (new IN CASE s.turns WHEN 0 THEN [true] ELSE [] END | CREATE (o)-[:HAS_SESSION]->(s))
+    WITH s, turns, s.turns AS before, s.last_message AS last_uid, turns[0] AS first, turns[-1] AS newest
+    OPTIONAL MATCH (last:GraphMem {uid: last_uid})
+    WITH *, coalesce([first.at.epochSeconds, first.at.nanosecond] < [last.at.epochSeconds, last.at.nanosecond], false) AS back_dated
+    FOREACH (i IN range(0, size(turns) - 1) | FOREACH (m IN [turns[i]] |
+      SET m.turn = before + i
+      CREATE (s)-[:HAS_MESSAGE]->(m)
+      FOREACH (previous IN CASE WHEN i > 0 THEN [turns[i - 1]] WHEN last IS NULL THEN [] ELSE [last] END |
+        CREATE (previous)-[:NEXT]->(m))))
+    SET s.turns = before + size(turns), s.started_at = coalesce(s.started_at, first.at),
+        s.last_at = newest.at, s.last_message = newest.uid,
+        s.with_assistant = s.with_assistant OR any(m IN turns WHERE m.role = 'assistant')
+    WITH s.uid AS uid WHERE back_dated
+    // include: messages.put_in_order
+  }
+  RETURN sum(size(turns)) AS created
+}
+CALL (o, created) {
+  WITH * WHERE created > 0
+  SET o.messages_added = coalesce(o.messages_added, 0) + created
+  FOREACH (first IN CASE WHEN 'message' IN o.kinds THEN [] ELSE [true] END | SET o.kinds = o.kinds + 'message')
+  // include: owners.merge_projects // if: projects
+}
+RETURN o.life, o.erasing, olds, known, created, o.messages_added
 
 // name: relink
-// Puts a session's chain in time order again, and drops the session if it has no message left.
 UNWIND $sessions AS uid
-MATCH (s:GraphMem {uid: uid})
-CALL (s) {
-  MATCH (s)-[:HAS_MESSAGE]->(m:GraphMem)
-  WITH m ORDER BY m.at.epochSeconds, m.at.nanosecond, m.turn
-  RETURN collect(m) AS turns
-}
-CALL (turns) {
-  UNWIND range(0, size(turns) - 1) AS i
-  WITH turns[i] AS m, turns[i + 1] AS next
+// include: messages.put_in_order
+
+// name: put_in_order
+// Puts a session's chain in time order again, and drops the session if nothing is left of it.
+MATCH (session:GraphMem {uid: uid})
+WITH session, COLLECT {
+  MATCH (session)-[:HAS_MESSAGE]->(m:GraphMem)
+  RETURN m ORDER BY m.at.epochSeconds, m.at.nanosecond, m.turn
+} AS chain
+CALL (chain) {
+  UNWIND range(0, size(chain) - 1) AS i
+  WITH chain[i] AS m, chain[i + 1] AS next
   CALL (m, next) {
     MATCH (m)-[stale:NEXT]->(other:GraphMem) WHERE next IS NULL OR other <> next
     DELETE stale
@@ -53,10 +80,11 @@ CALL (turns) {
   WITH m, next WHERE next IS NOT NULL
   MERGE (m)-[:NEXT]->(next)
 }
-WITH s, turns[0] AS first, turns[-1] AS last
-SET s.started_at = first.at, s.last_at = last.at, s.last_message = last.uid
-WITH s, last WHERE last IS NULL
-DETACH DELETE s
+SET session.started_at = coalesce(chain[0].at, session.started_at),
+    session.last_at = coalesce(chain[-1].at, session.last_at), session.last_message = chain[-1].uid,
+    session.turns = reduce(n = session.turns, m IN chain | CASE WHEN m.turn < n THEN n ELSE m.turn + 1 END)
+WITH session, chain WHERE chain = [] AND NOT EXISTS { (session)-[:HAS_SUMMARY]->() }
+DETACH DELETE session
 
 // name: supersede
 // The message keeps its id and its place. What it said before moves to a version behind it.
@@ -72,12 +100,12 @@ CALL (m, old) {
   DELETE link
 }
 CREATE (m)-[:PREVIOUS]->(old)
-SET m += row.properties
+SET m += row.properties, m:GraphMemQueued
 
 // name: unread
 UNWIND $uids AS uid
 MATCH (m:GraphMem {uid: uid})
-WHERE m.owner = $owner AND m.unread
+WHERE m.owner = $owner AND m:GraphMemQueued
 OPTIONAL MATCH (previous:GraphMem)-[:NEXT]->(m)
 RETURN properties(m), properties(previous)
 
@@ -85,8 +113,8 @@ RETURN properties(m), properties(previous)
 // A message that was forgotten or changed while the models ran is left out.
 UNWIND $messages AS row
 MATCH (m:GraphMem {uid: row.uid})
-WHERE m.unread AND m.revision = row.revision
-REMOVE m.unread
+WHERE m:GraphMemQueued AND m.revision = row.revision AND m.digest = row.digest
+REMOVE m:GraphMemQueued, m.due_at, m.lease, m.attempts, m.error
 RETURN m.uid
 
 // name: sessions
@@ -110,12 +138,21 @@ RETURN properties(m)
 MATCH (:GraphMem {uid: $session})-[:HAS_MESSAGE]->(m:GraphMem)
 RETURN m.uid
 
+// name: with_repeats
+// Repeats that were merged are one memory, and are forgotten as one.
+UNWIND $uids AS uid
+MATCH (m:GraphMem {uid: uid})
+OPTIONAL MATCH (m)-[:MERGED_INTO]->(kept:GraphMem)
+WITH coalesce(kept, m) AS kept
+UNWIND [kept] + [(kept)<-[:MERGED_INTO]-(repeat) | repeat] AS m
+RETURN DISTINCT m.uid
+
 // name: prepare_to_forget
 // Leaves a hash of each caller's key, and returns what goes with the messages.
 UNWIND $messages AS row
 MATCH (m:GraphMem {uid: row.uid})
-FOREACH (keyed IN CASE WHEN m.message_id IS NULL THEN [] ELSE [true] END |
+FOREACH (keyed IN CASE WHEN m.message_id IS NULL AND m.keyed IS NULL THEN [] ELSE [true] END |
   MERGE (f:GraphMem {uid: row.forgotten})
   SET f:Forgotten, f.kind = 'forgotten', f.owner = m.owner)
 RETURN COLLECT { MATCH (m)-[:PREVIOUS*]->(old:GraphMem) RETURN old.uid } AS versions,
-       head(COLLECT { MATCH (s:GraphMem)-[:HAS_MESSAGE]->(m) RETURN s.uid }) AS session
+       m.session AS session

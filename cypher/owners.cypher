@@ -1,20 +1,18 @@
 // Users and shared spaces.
 
-// name: lock
+// name: take_lock
 // Every write starts here: setting a property takes the node's lock until the commit.
-MERGE (o:GraphMem {uid: $uid})
-ON CREATE SET o:$($label), o += $properties, o.created_at = $now, o.kinds = []
+// `life` tells this owner from one of the same name that was erased.
+MERGE (o:GraphMem {uid: $uid}) // unless: existing
+ON CREATE SET o:$($label), o += $properties, o.created_at = $now, o.kinds = [], o.life = randomUUID() // unless: existing
+MATCH (o:GraphMem {uid: $uid}) // if: existing
 SET o.kind = $properties.kind
-WITH o
-MATCH (s:GraphMem {uid: 'store'})
-RETURN properties(o), s {.single_valued}
 
-// name: lock_existing
-MATCH (o:GraphMem {uid: $uid})
-SET o.kind = $properties.kind
+// name: lock
+// include: owners.take_lock
 WITH o
 MATCH (s:GraphMem {uid: 'store'})
-RETURN properties(o), s {.single_valued}
+RETURN properties(o), s {.single_valued, .embedder_id}
 
 // name: update
 MATCH (o:GraphMem {uid: $uid})
@@ -27,10 +25,13 @@ RETURN o.owner ORDER BY o.owner
 
 // name: add_projects
 MATCH (o:GraphMem {uid: $owner_uid})
-UNWIND $projects AS row
-MERGE (p:GraphMem {uid: row.uid})
-ON CREATE SET p:Project, p.kind = 'project', p.owner = o.owner, p.name = row.name
-MERGE (o)-[:HAS_PROJECT]->(p)
+// include: owners.merge_projects
+
+// name: merge_projects
+FOREACH (row IN $projects |
+  MERGE (p:GraphMem {uid: row.uid})
+  ON CREATE SET p:Project, p.kind = 'project', p.owner = o.owner, p.name = row.name
+  MERGE (o)-[:HAS_PROJECT]->(p))
 
 // name: profile_due
 MATCH (o:GraphMem {uid: $uid})

@@ -6,6 +6,11 @@
  at: n.at.epochSeconds * 1000000 + n.at.microsecond,
  recorded_at: n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond, // if: known_at
  session: n.session,
+ age: CASE WHEN n:Message AND ($ageing OR
+   // include: ageing.has_own_ttl
+   ) THEN
+   // include: ageing.age
+ END,
  turn: CASE WHEN n:Message THEN [
    n.role, n.name, n.length,
    head([(s)-[:HAS_MESSAGE]->(n) | s.with_assistant]),
@@ -178,7 +183,7 @@ MATCH (:GraphMem {uid: uid})<-[:STATED_IN|INDEXED_AS]-(c)
 RETURN DISTINCT c.owner, c.series, c.predicate
 
 // name: hits
-RETURN COLLECT { UNWIND $messages AS uid MATCH (m:GraphMem {uid: uid}) RETURN properties(m) },
+RETURN COLLECT { UNWIND $messages AS uid MATCH (m:GraphMem {uid: uid}) WHERE m:Message RETURN properties(m) },
        COLLECT {
          UNWIND $facts AS uid
          MATCH (f:GraphMem {uid: uid})

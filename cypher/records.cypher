@@ -13,15 +13,17 @@ WHERE n.owner = $owner
 RETURN properties(n)
 
 // name: delete
-// A chunk goes with its record, unless it is a statement that several facts share.
 UNWIND $uids AS uid
 MATCH (n:GraphMem {uid: uid})
 WHERE n.owner = $owner
-CALL (n) {
-  MATCH (n)<-[:PART_OF]-(c:GraphMemChunk)
-  DETACH DELETE c
-}
-DETACH DELETE n
+WITH collect(n) AS doomed, collect(n.cold) AS cold
+WITH cold, COLLECT {
+  UNWIND doomed AS n
+  UNWIND [n] + [(n)<-[:PART_OF]-(c:GraphMemChunk) | c] AS node
+  RETURN DISTINCT node
+} AS nodes
+FOREACH (node IN nodes | DETACH DELETE node)
+RETURN cold
 
 // name: derived_from
 UNWIND $uids AS uid

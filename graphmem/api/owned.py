@@ -1,24 +1,35 @@
 """What a user's memory and a shared space have in common."""
 
+import time
 from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+from graphmem.api.arguments import id_of, ids_of
 from graphmem.api.entities import MOST_HOPS, Entities
 from graphmem.api.facts import Facts
 from graphmem.api.services import Group
 from graphmem.ingest.drafts import Defaults, MessageLike, drafts_of
+from graphmem.lifecycle import exporting
 from graphmem.model.base import Record
 from graphmem.model.checks import whole_number
 from graphmem.model.errors import InvalidInput
 from graphmem.model.filters import check_filter
+from graphmem.model.messages import Message
 from graphmem.model.owners import Owner
-from graphmem.model.results import AddResult, ForgetResult, Hits
+from graphmem.model.results import AddResult, ForgetResult, Hit, Hits
+from graphmem.model.retention import ORDINARY_IMPORTANCE, RETENTIONS, Retention
 from graphmem.model.times import Time, optional_instant
 from graphmem.recall.scope import Scope
 from graphmem.recall.search import DEFAULT_HOPS, recall
-from graphmem.store import forgetting, records
+from graphmem.store import archive, erasure, forgetting, records
+from graphmem.store import messages as stored_messages
 
 _MOST_HITS = 1000
+_MOST_PENDING = 50
+_POLL_SECONDS = 0.01
+_LONGEST_TTL = timedelta(days=365_000)
 
 
 class RecallOptions(TypedDict, total=False):
@@ -58,38 +69,98 @@ class OwnedMemory(Group):
         *,
         session: str | None = None,
         project: str | None = None,
+        task: str | None = None,
         at: Time | None = None,
         metadata: Mapping[str, Any] | None = None,
+        retention: Retention = "long_term",
+        ttl: timedelta | None = None,
+        importance: float = ORDINARY_IMPORTANCE,
+        background: bool = False,
     ) -> AddResult:
         """Remembers a string, or one or many OpenAI-style dicts or LangChain messages.
 
         A dict may carry its own `id`, `name`, `at`, `session`, `project` and `metadata`. A message with
         an id is stored once however often it is sent, and a changed one supersedes it.
+
+        `importance`, from 0 to 1, shortens or lengthens the TTL.
+        With `background`, the messages are committed and found by keyword, and the models run later.
         """
         defaults = Defaults(
             at=self._time_or_now(at, "at"),
             session=self._checks.optional_name(session, "session"),
             project=self._checks.optional_name(project, "project"),
             metadata=self._checks.metadata(metadata),
+            keeping=_keeping(retention, ttl, importance) | {"task": self._task_id(task)},
         )
-        return self._services.pipeline.add(
-            self._owner, drafts_of(messages, self._owner, defaults, self._checks)
-        )
+        services = self._services
+        with services.metrics.timed("add"):
+            drafts = drafts_of(messages, self._owner, defaults, self._checks)
+            result, maintenance_is_due = services.pipeline.add(self._owner, drafts, background=background)
+        if result.pending:
+            services.work_soon()
+        if maintenance_is_due:
+            services.background.add_chore(self._owner, lambda: services.maintain([self._owner]))
+        return result
+
+    def wait(self, timeout: float = 2.0) -> list[Message]:
+        """Waits up to `timeout` seconds for this memory's queued messages. Returns those still pending."""
+        deadline = time.monotonic() + timeout
+        while True:
+            pending = self._read(lambda tx: stored_messages.pending(tx, self._owner, _MOST_PENDING))
+            if all(has_failed for _, has_failed in pending) or time.monotonic() >= deadline:
+                return [message for message, _ in pending]
+            self._services.work_soon(urgent=True)
+            time.sleep(_POLL_SECONDS)
 
     def recall(self, query: str, *, k: int = 10, **options: Unpack[RecallOptions]) -> Hits:
         """The `k` memories that best answer the query, each with its sources, path and explanation."""
         query, scope = self._checks.text(query, "The query"), self._scope(options)
         hops = whole_number(options.get("hops", DEFAULT_HOPS), "hops", least=0, most=MOST_HOPS)
-        return recall(self._backend, scope, query, whole_number(k, "k", most=_MOST_HITS), hops)
+        services = self._services
+        with services.metrics.timed("recall"):
+            hits = recall(self._backend, scope, query, whole_number(k, "k", most=_MOST_HITS), hops)
+        if hits:
+            services.usage.note_recalled(self._owner, hits)
+            services.background.add_chore("usage", services.usage.save)
+        return hits
+
+    def mark_used(self, hits: Hit | str | Iterable[Hit | str]) -> None:
+        """Says that these hits, or ids, helped. That lengthens their TTL, and counts in the hit rate."""
+        ids = ids_of(self._checks, hits, "id")
+        found = self._read(lambda tx: [records.get(tx, self._owner, uid) for uid in ids])
+        sources = [source.id for record in found for source in getattr(record, "sources", [record])[-1:]]
+        self._services.usage.note_used(self._owner, len(ids), sources)
+        self._services.background.add_chore("usage", self._services.usage.save)
 
     def get(self, id: str) -> Record:
+        """Any record of this memory, read back from cold storage if it is there."""
         uid = self._checks.name(id, "id")
-        return self._read(lambda tx: records.get(tx, self._owner, uid))
+        cold = archive.read_back(self._backend, self._owner, uid)
+        return cold or self._read(lambda tx: records.get(tx, self._owner, uid))
 
     def forget(self, id: str) -> ForgetResult:
         """Deletes a memory and all that was derived from it. A fact takes its source messages with it."""
         uid = self._checks.name(id, "id")
         return self._write(lambda locked: forgetting.forget(locked, uid))
+
+    def erase(self, dry_run: bool = False) -> dict[str, int]:
+        """Deletes all that this owner has, with queued work and cold copies. Returns counts by kind."""
+        if dry_run:
+            return self._read(lambda tx: erasure.counts(tx, self._owner))
+        counts = self._backend.write_existing(self._owner, erasure.begin)
+        self._backend.finish_erasing(self._owner)
+        return counts or {}
+
+    def export(self, path: str | Path) -> dict[str, int]:
+        """Writes all that this owner has as JSON Lines, and returns counts by kind."""
+        return exporting.export(self._backend, [self._owner], Path(path).expanduser())
+
+    def _task_id(self, task: object) -> str | None:
+        if task is None:
+            return None
+        uid = id_of(self._checks, task, "task")
+        self._read(lambda tx: records.kind_of(tx, self._owner, uid, "task"))
+        return uid
 
     def _scope(self, options: RecallOptions) -> Scope:
         if unknown := options.keys() - RecallOptions.__annotations__.keys():
@@ -113,7 +184,20 @@ class OwnedMemory(Group):
             session=self._checks.optional_name(options.get("in_session"), "in_session"),
             project=self._checks.optional_name(options.get("project"), "project"),
             filter=wanted,
+            lifetimes=self._backend.policy.lifetimes,
         )
+
+
+def _keeping(retention: Retention, ttl: timedelta | None, importance: float) -> dict[str, Any]:
+    if retention not in RETENTIONS:
+        raise InvalidInput(f"There is no retention {retention!r:.40}. Use {', '.join(RETENTIONS)}.")
+    if ttl is not None and not (isinstance(ttl, timedelta) and timedelta() < ttl < _LONGEST_TTL):
+        raise InvalidInput(f"ttl must be a positive timedelta of under 1,000 years, not {ttl!r:.60}.")
+    if ttl and retention == "pinned":
+        raise InvalidInput("What is pinned never expires. Leave out ttl, or choose another retention.")
+    if not (isinstance(importance, int | float) and 0 <= importance <= 1):
+        raise InvalidInput(f"importance must be a number from 0 to 1, not {importance!r:.40}.")
+    return {"retention": retention, "ttl": ttl, "importance": importance}
 
 
 def _strings(given: Iterable[str] | None, default: tuple[str, ...] = ()) -> tuple[str, ...]:

@@ -25,12 +25,16 @@ class Profile(Group):
         self._catch_up()
         return self._read(lambda tx: profile.history(tx, self._owner))
 
-    def refresh(self) -> ProfileVersion | None:
+    def refresh(self, *, background: bool = False) -> ProfileVersion | None:
         """Writes the profile from the facts now, and keeps doing so until the next `set`.
 
         With an LLM this version is prose. The next change of a fact brings back the plain list.
+        With `background` the work is queued, and the profile is returned as it stands.
         """
-        refresh_profile(self._backend, self._services.llm, self._owner)
+        if background:
+            self._services.queue_job(self._owner, "profile")
+        else:
+            refresh_profile(self._backend, self._services.llm, self._owner)
         return self.get()
 
     def _catch_up(self) -> None:

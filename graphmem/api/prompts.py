@@ -112,13 +112,22 @@ class Prompts(Group):
         return self._read(lambda tx: prompts.feedback_on(tx, name, version))
 
     def optimize(
-        self, name: str, *, min_feedback: int = ENOUGH_FEEDBACK, dry_run: bool = False
+        self,
+        name: str,
+        *,
+        min_feedback: int = ENOUGH_FEEDBACK,
+        dry_run: bool = False,
+        background: bool = False,
     ) -> PromptVersion | None:
         """Has the LLM write the next version from the feedback on the current one.
 
         Returns None until there is `min_feedback` of it. A dry run returns the version without storing it.
+        With `background` the work is queued for a worker that has an LLM, and None is returned.
         """
         name, least = self._checks.name(name, "name"), whole_number(min_feedback, "min_feedback")
+        if background and not dry_run:
+            self._services.queue_job(self._owner, "optimize", name=self.get(name).name, min_feedback=least)
+            return None
         return optimize_prompt(self._backend, self._services.llm, name, min_feedback=least, dry_run=dry_run)
 
     def _add_version(self, name: str, changes: dict[str, Any]) -> PromptVersion:

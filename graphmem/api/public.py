@@ -8,6 +8,7 @@ from graphmem.model.blocks import Block, Evicted
 from graphmem.model.decisions import Decision, Outcome
 from graphmem.model.documents import Document, Section
 from graphmem.model.errors import (
+    ColdStorageError,
     GraphMemError,
     IncompatibleStore,
     IncompleteWrite,
@@ -18,6 +19,7 @@ from graphmem.model.errors import (
     QueryError,
     SetupError,
     Unavailable,
+    WorkFailed,
 )
 from graphmem.model.examples import CypherAnswer, Example, FewShot
 from graphmem.model.extraction import Claim, Extraction, Extractor, Mention, Utterance
@@ -26,6 +28,7 @@ from graphmem.model.messages import Message, Session, Source
 from graphmem.model.people import Event, Friendship
 from graphmem.model.policy import Policy
 from graphmem.model.prompts import Feedback, PromptVersion, RenderedPrompt
+from graphmem.model.reports import FailedWork, Holding, MaintenanceReport, Stats, Violation
 from graphmem.model.results import AddResult, Context, ForgetResult, Hit, Hits, Step
 from graphmem.model.summaries import Summary
 from graphmem.model.tasks import Task
@@ -36,6 +39,7 @@ __all__ = [
     "AddResult",
     "Block",
     "Claim",
+    "ColdStorageError",
     "Context",
     "CypherAnswer",
     "Decision",
@@ -47,6 +51,7 @@ __all__ = [
     "Extraction",
     "Extractor",
     "Fact",
+    "FailedWork",
     "Feedback",
     "FewShot",
     "ForgetResult",
@@ -55,11 +60,13 @@ __all__ = [
     "GraphMemory",
     "Hit",
     "Hits",
+    "Holding",
     "IncompatibleStore",
     "IncompleteWrite",
     "InvalidInput",
     "LedgerStats",
     "LimitExceeded",
+    "MaintenanceReport",
     "Mention",
     "Message",
     "ModelError",
@@ -77,6 +84,7 @@ __all__ = [
     "SetupError",
     "SharedMemory",
     "Source",
+    "Stats",
     "Step",
     "Summary",
     "Task",
@@ -86,5 +94,7 @@ __all__ = [
     "Unavailable",
     "UserMemory",
     "Utterance",
+    "Violation",
     "Window",
+    "WorkFailed",
 ]

@@ -48,9 +48,15 @@ class SessionMemory(Group):
         recap = summary.fenced(room - cost(turns) - MESSAGE_OVERHEAD) if summary else ""
         return Window([*system, *turns], summary, recap)
 
-    def summary(self) -> Summary | None:
-        """The summary of all turns so far. New turns are folded in first, by the LLM if there is one."""
-        return self._summarize([])
+    def summary(self, *, background: bool = False) -> Summary | None:
+        """The summary of all turns so far. New turns are folded in first, by the LLM if there is one.
+
+        With `background` that work is queued, and the summary is returned as it stands.
+        """
+        if not background:
+            return self._summarize([])
+        self._services.queue_job(self._owner, "summary", session=self.name)
+        return next(reversed(self.summaries()), None)
 
     def summaries(self) -> list[Summary]:
         """Every version of the summary, oldest first."""

@@ -21,7 +21,7 @@ from graphmem.model.tool_calls import (
     canonical,
     digest,
 )
-from graphmem.store import chunks, tool_calls
+from graphmem.store import archive, chunks, tool_calls
 
 _KEYS = ("tool", "args", "result", "error", "call_id", "at", "project", "session")
 
@@ -76,7 +76,8 @@ class ToolCalls(Group):
                 raise InvalidInput(f"max_age must be a timedelta or seconds, from 0 up, not {max_age!r:.40}.")
             with suppress(OverflowError):
                 since = self._backend.now() - timedelta(seconds=seconds)
-        return self._read(lambda tx: tool_calls.lookup(tx, key, since))
+        call = self._read(lambda tx: tool_calls.lookup(tx, key, since))
+        return call and self._whole([call])[0]
 
     def history(
         self,
@@ -97,17 +98,21 @@ class ToolCalls(Group):
         }
         start = optional_instant(since, "since")
         last = None if limit is None else whole_number(limit, "limit", most=10**9)
-        return self._read(lambda tx: tool_calls.history(tx, self._owner, start, last, **having))
+        return self._whole(self._read(lambda tx: tool_calls.history(tx, self._owner, start, last, **having)))
 
     def conflicts(self, tool: str | None = None, *, project: str | None = None) -> list[ToolConflict]:
         """The calls that gave different results for the same arguments."""
         tool = self._checks.optional_name(tool, "tool")
         project = self._checks.optional_name(project, "project")
-        return self._read(lambda tx: tool_calls.conflicts(tx, self._owner, tool, project))
+        found = self._read(lambda tx: tool_calls.conflicts(tx, self._owner, tool, project))
+        return [each.model_copy(update={"calls": self._whole(each.calls)}) for each in found]
 
     def stats(self, *, project: str | None = None) -> LedgerStats:
         project = self._checks.optional_name(project, "project")
         return self._read(lambda tx: tool_calls.stats(tx, self._owner, project))
+
+    def _whole(self, calls: list[ToolCall]) -> list[ToolCall]:
+        return [archive.whole(self._backend, self._owner, call) for call in calls]
 
     def _args(self, args: Any) -> Any:
         if isinstance(args, str):

@@ -89,7 +89,9 @@ class UserMemory(OwnedMemory):
         }
         always = standing(self._backend, scope, session, session_in_prompt=in_prompt is None)
         hits = self.recall(query, k=hits_for(budget) + min(len(seen | always.shown), 50), **options)
-        return pack(query, budget, always, hits, seen)
+        context = pack(query, budget, always, hits, seen)
+        self._services.metrics.record("context_tokens", context.tokens)
+        return context
 
     def __repr__(self) -> str:
         return f"UserMemory({self.user_id!r})"

@@ -19,6 +19,8 @@ STORE_OPTIONS = (
     click.Option(["--database"], help="[default: NEO4J_DATABASE]"),
     click.Option(["--embedder"], help="A sentence-transformers name or folder.  [default: the store's]"),
     click.Option(["--language"], type=click.Choice(["en", "ko"]), help="[default: the store's, else en]"),
+    click.Option(["--llm"], envvar="GRAPHMEM_LLM", help="A LangChain chat model, as provider:model."),
+    click.Option(["--extractor"], envvar="GRAPHMEM_EXTRACTOR", help="[default: spacy]"),
 )
 _JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")
 _USER = click.Option(
@@ -55,11 +57,30 @@ def open_memory(**chosen: Any) -> "GraphMemory":
         _checks_embedder_on_open = False
 
     context = click.get_current_context()
-    given = context.find_root().params | {name: value for name, value in chosen.items() if value is not None}
+    given = {
+        name: value
+        for options in (context.find_root().params, chosen)
+        for name, value in options.items()
+        if value is not None
+    }
+    if "llm" in given:
+        given["llm"] = _chat_model(given["llm"])
     memory = context.with_resource(Memory(**given))
     if given.get("embedder"):
         memory._backend.check_embedder()
     return memory
+
+
+def _chat_model(name: str) -> object:
+    try:
+        from langchain.chat_models import init_chat_model
+
+        return init_chat_model(name)
+    except Exception as error:
+        raise click.ClickException(
+            f"--llm {name} cannot be used: {error}. "
+            "It needs the langgraph extra, the provider's package and its key."
+        ) from error
 
 
 def store_command(

@@ -42,12 +42,12 @@ class LocalConnection(Connection):
     def __init__(self, path: Path) -> None:
         self.server = LocalServer(path)
         self._endpoint = self.server.attach()
-        super().__init__(_local_driver(self._endpoint), self._endpoint.uri, owned=True)
+        super().__init__(local_driver(self._endpoint), self._endpoint.uri, owned=True)
 
     def revive(self) -> None:
         endpoint = self.server.attach()
         if endpoint != self._endpoint:
-            stale, self.driver = self.driver, _local_driver(endpoint)
+            stale, self.driver = self.driver, local_driver(endpoint)
             self._endpoint, self.address = endpoint, endpoint.uri
             stale.close()
 
@@ -71,7 +71,7 @@ def _auth_from_environment() -> tuple[str, str] | None:
     return None if password is None else (os.environ.get("NEO4J_USERNAME") or "neo4j", password)
 
 
-def _local_driver(endpoint: Endpoint) -> Driver:
+def local_driver(endpoint: Endpoint) -> Driver:
     return _driver(endpoint.uri, (endpoint.username, endpoint.password))
 
 

@@ -21,7 +21,13 @@ from graphmem.model.errors import GraphMemError, QueryError, Unavailable
 T = TypeVar("T")
 _LOST_CONNECTION = (ServiceUnavailable, SessionExpired, IncompleteCommit)
 # Two processes that create one index at once get these, and the driver does not retry them.
-_SCHEMA_RACES = ("EquivalentSchemaRuleAlreadyExists", "IndexAlreadyExists", "ConstraintAlreadyExists")
+# The last comes of waiting for a node that its holder then deleted.
+_RACES = (
+    "EquivalentSchemaRuleAlreadyExists",
+    "IndexAlreadyExists",
+    "ConstraintAlreadyExists",
+    "EntityNotFound",
+)
 _ATTEMPTS = 12
 _ATTEMPTS_TO_CONNECT = 4
 
@@ -67,6 +73,10 @@ class Database:
 
         return self.in_session(neo4j.WRITE_ACCESS, committed)
 
+    def write_at_once(self, work: Callable[[Tx], T]) -> T:
+        """For work that is a single statement, which then commits in one round trip."""
+        return self.in_session(neo4j.WRITE_ACCESS, lambda session: work(Tx(session)))
+
     def in_session(self, access: str, work: Callable[[neo4j.Session], T]) -> T:
         if self._closed:
             raise GraphMemError("This GraphMemory is closed. Open a new one.")
@@ -79,7 +89,7 @@ class Database:
                 self.connection.revive()
                 return lost_connections < _ATTEMPTS_TO_CONNECT
             return isinstance(error, Neo4jError) and (
-                error.is_retryable() or (error.code or "").endswith(_SCHEMA_RACES)
+                error.is_retryable() or (error.code or "").endswith(_RACES)
             )
 
         retrying = Retrying(

@@ -13,7 +13,7 @@ from graphmem.model.messages import Message, Role
 from graphmem.model.owners import Owner
 from graphmem.model.times import instant
 from graphmem.store import messages
-from graphmem.store.messages import Draft
+from graphmem.store.appending import Draft
 
 if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage
@@ -36,6 +36,8 @@ class Defaults:
     session: str | None
     project: str | None
     metadata: dict[str, Any]
+    keeping: dict[str, Any]
+    """The task, retention, TTL and importance."""
 
 
 def drafts_of(
@@ -114,6 +116,7 @@ def _message(item: Any, what: str, owner: Owner, defaults: Defaults, checks: Che
         blocks=blocks,
         tool_calls=_tool_calls(given, f"{what}'s tool_calls", checks),
         tool_call_id=name("tool_call_id"),
+        **defaults.keeping,
     )
 
 

@@ -1,23 +1,29 @@
 """Text in. Raw messages are committed first, so that a model's failure loses nothing."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from graphmem.ingest.intake import Intake
+from graphmem.ingest.rate_limits import retry_after
 from graphmem.ingest.reading import Reading, extract, read, usable_mentions
 from graphmem.language.extraction import build_extractor
 from graphmem.model.errors import GraphMemError, IncompleteWrite, ModelError
 from graphmem.model.extraction import Extractor, Mention, Utterance
 from graphmem.model.facts import Fact
-from graphmem.model.messages import Message
 from graphmem.model.owners import Owner
 from graphmem.model.results import AddResult
 from graphmem.store import chunks, messages, stating
+from graphmem.store.appending import Draft
 from graphmem.store.backend import Backend
-from graphmem.store.messages import Draft, Unread
+from graphmem.store.messages import Unread
 from graphmem.store.owners import Locked
 from graphmem.store.timelines import Changes
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
 
 T = TypeVar("T")
 _BATCH_MESSAGES = 256
@@ -47,7 +53,8 @@ class Outcome:
 
 
 class Pipeline:
-    def __init__(self, backend: Backend, extractor: str | Extractor) -> None:
+    def __init__(self, backend: Backend, extractor: str | Extractor, llm: "BaseChatModel | None") -> None:
+        self._llm = llm
         self._backend = backend
         self._extractor = build_extractor(extractor, language=backend.language)
         self._extractor_is_loaded = not isinstance(extractor, str)
@@ -67,37 +74,44 @@ class Pipeline:
         ]
         return [usable_mentions(each) for each in extract(self._extractor, utterances)]
 
-    def add(self, owner: Owner, drafts: Sequence[Draft]) -> AddResult:
-        if not drafts:
-            return AddResult()
-        self.load_models()
-        stored: dict[str, Message] = {}
-        unread: dict[str, None] = {}
+    def add(self, owner: Owner, drafts: Sequence[Draft], *, background: bool) -> tuple[AddResult, bool]:
+        """Also returns whether the owner is now due for maintenance."""
+        if drafts and not background:
+            self.load_models()
+        intake = Intake(self._backend, owner, leased=not background)
         outcome = Outcome()
         try:
             for batch in _draft_batches(drafts):
-                recorded, ids = self._backend.write(owner, partial(messages.record, drafts=batch))
-                stored |= {message.id: message for message in recorded}
-                unread |= dict.fromkeys(ids)
-            for some in batches(list(unread), lambda uid: len(stored[uid].text)):
+                if not intake.append(batch):
+                    return AddResult(), False
+            for some in (
+                [] if background else batches(list(intake.unread), lambda uid: len(intake.stored[uid].text))
+            ):
                 self.finish(owner, some, outcome)
             if outcome.failures:
                 raise next(iter(outcome.failures.values()))
         except GraphMemError as error:
-            if not stored:
+            if not intake.stored:
                 raise
-            unfinished = [uid for uid in unread if uid not in outcome.done]
+            unfinished = [uid for uid in intake.unread if uid not in outcome.done]
+            with suppress(GraphMemError):
+                intake.hand_over(unfinished)
             raise IncompleteWrite(
-                f"{len(stored)} of {len(drafts)} messages were stored and can be found by keyword, but "
-                f"{len(unfinished)} of them are not embedded or read for facts yet. {error}",
-                list(stored),
+                f"{len(intake.stored)} of {len(drafts)} messages were stored and can be found by keyword, "
+                f"but {len(unfinished)} of them wait to be embedded and read, which flush() retries. "
+                f"{error}",
+                list(intake.stored),
                 unfinished,
             ) from error
-        return AddResult(
-            messages=[stored[draft.message.id] for draft in drafts if draft.message.id in stored],
+        result = AddResult(
+            messages=[
+                intake.stored[draft.message.id] for draft in drafts if draft.message.id in intake.stored
+            ],
             facts=list(outcome.facts.values()),
             closed=list(outcome.closed.values()),
+            pending=len(intake.unread) if background else 0,
         )
+        return result, intake.maintenance_is_due
 
     def finish(self, owner: Owner, ids: Sequence[str], outcome: Outcome) -> None:
         """Embeds the messages and writes what they say. One that a model fails on holds up no other."""
@@ -106,6 +120,8 @@ class Pipeline:
         try:
             self._finish(owner, batch, outcome)
         except ModelError as error:
+            if retry_after(error) is not None:
+                raise
             if len(batch) == 1:
                 outcome.failures[batch[0].message.id] = error
             else:
@@ -118,6 +134,8 @@ class Pipeline:
                 self._finish(owner, [each], outcome)
                 in_a_row = 0
             except ModelError as error:
+                if retry_after(error) is not None:
+                    raise
                 outcome.failures[each.message.id] = error
                 in_a_row += 1
                 if in_a_row == _FAILURES_IN_A_ROW:

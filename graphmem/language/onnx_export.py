@@ -39,7 +39,9 @@ def export(model: Any, forward: Any, tokenizer: Any, folder: Path) -> None:
             self.model = model
 
         def forward(self, ids: Any, types: Any) -> Any:
-            return forward({"input_ids": ids, "token_type_ids": types, "attention_mask": torch.ones_like(ids)})
+            return forward(
+                {"input_ids": ids, "token_type_ids": types, "attention_mask": torch.ones_like(ids)}
+            )
 
     ids = tokenizer([PROBE], return_tensors="pt")["input_ids"]
     full = folder / "full.onnx"

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 import tempfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -33,7 +34,10 @@ class Home:
         self.connection_file = self.folder / "connection.json"
         self.settings = self.folder / "conf" / "neo4j.conf"
         self.log = self.folder / "logs" / "server.log"
-        self.databases = self.folder / "data" / "databases"
+        self.data = self.folder / "data"
+        self.databases = self.data / "databases"
+        self.next_data = self.folder / "data.next"
+        self.rebuild = self.folder / "rebuild"
         self.run = self.folder / "run"
         self.clients = self.run / "clients"
         self.command_file = self.run / "command.json"
@@ -48,6 +52,15 @@ class Home:
         # A store often sits inside a repository, and this folder holds a password.
         if not (ignore := self.folder / ".gitignore").exists():
             write_private(ignore, "*\n")
+
+    def finish_swap(self) -> None:
+        """Puts rebuilt files in place of the old ones and their logs. It can be interrupted and run again."""
+        if self.next_data.exists():
+            for stale in (self.data, self.log.parent):
+                if stale.exists():
+                    shutil.rmtree(stale)
+            self.log.parent.mkdir()
+            self.next_data.rename(self.data)
 
     def control_lock(self) -> BaseFileLock:
         """Held by whoever starts, joins or stops the server."""

@@ -50,6 +50,7 @@ def shut_down(home: Home) -> None:
 
 def _start(home: Home, version: str) -> Connection:
     shut_down(home)
+    home.finish_swap()
     saved = home.connection()
     connection = _next_connection(home, saved, version)
     runtime = Runtime(version)

@@ -36,6 +36,8 @@ class Candidate:
     role: str | None = None
     speaker: str | None = None
     length: int = 0
+    overdue: float | None = None
+    """How many of its own lifetimes it is past its TTL, if it is."""
     among_people: bool = False
     """It is a turn of a session in which no assistant speaks."""
     facts: dict[str, int | None] = field(default_factory=dict)

@@ -46,3 +46,11 @@ class IncompleteWrite(GraphMemError):
         super().__init__(message)
         self.stored = tuple(stored)
         self.unfinished = tuple(unfinished)
+
+
+class WorkFailed(GraphMemError):
+    """Queued work could not be done. Its messages are stored, and `stats().failures` lists it."""
+
+
+class ColdStorageError(GraphMemError):
+    """Cold storage could not be reached, or gave back something else than was stored."""

@@ -1,11 +1,12 @@
 """Messages and sessions."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import Field
 
 from graphmem.model.base import Record
+from graphmem.model.retention import ORDINARY_IMPORTANCE, Retention
 
 Role = Literal["user", "assistant", "system", "tool"]
 
@@ -25,6 +26,15 @@ class Message(Record):
     blocks: list[Any] | None = None
     tool_calls: list[dict[str, Any]] = Field(default_factory=list)
     tool_call_id: str | None = None
+    task: str | None = None
+    retention: Retention = "long_term"
+    ttl: timedelta | None = None
+    importance: float = ORDINARY_IMPORTANCE
+    uses: int = 0
+    count: int = 1
+    """How often it was said, once repeats are merged into it."""
+    tier: Literal["hot", "cold"] = "hot"
+    """Where the original is. `get` reads a cold one back whole."""
 
     @property
     def content(self) -> str | list[Any]:
@@ -37,6 +47,7 @@ class Source(Record):
 
     message_id: str | None = None
     session: str | None = None
+    expired: bool = False
 
 
 class Session(Record):

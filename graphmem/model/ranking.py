@@ -22,6 +22,7 @@ WEIGHTS = {
     "length": 0.5,
     "assistant": -1.5,
     "not_speech": -2.0,
+    "past_ttl": -1.5,
     "recency": 0.02,
 }
 _OUTDATED = -0.5
@@ -122,6 +123,8 @@ class Ranking:
             signals["assistant"] = float(not question.about_assistant)
         elif candidate.role in ("system", "tool"):
             signals["not_speech"] = 1.0
+        if candidate.overdue is not None:
+            signals["past_ttl"] = 1 + min(candidate.overdue, 1.0)
         if candidate.speaker:
             signals["speaker"] = float(not question.words.isdisjoint(candidate.speaker.casefold().split()))
             signals["length"] = min(log((candidate.length + 20) / _TYPICAL_TURN), 1.0)

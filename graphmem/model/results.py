@@ -18,6 +18,8 @@ class AddResult(Frozen):
     """The facts that these messages opened or supported."""
     closed: list[Fact] = Field(default_factory=list)
     """The facts that they closed."""
+    pending: int = 0
+    """How many of the messages wait in the queue."""
 
 
 class ForgetResult(Frozen):

@@ -11,6 +11,7 @@ from graphmem.model.facts import Fact
 from graphmem.model.messages import Message, Source
 from graphmem.model.ranking import Ranked, Ranking
 from graphmem.model.results import Hit, Hits, Step
+from graphmem.model.times import DISTANT_FUTURE
 from graphmem.recall.scope import Scope
 from graphmem.store import messages, records
 
@@ -49,7 +50,8 @@ def hits_of(
                 text=record.text,
                 at=record.at,
                 score=each.score,
-                outdated=bool(closed[uid]),
+                outdated=bool(closed[uid])
+                or (getattr(record, "superseded_at", None) or DISTANT_FUTURE) <= scope.moment,
                 no_longer_true=tuple(texts[fact] for fact in closed[uid] if is_message and fact in texts),
                 metadata=getattr(record, "metadata", {}),
                 record=record,

@@ -1,12 +1,14 @@
 """Which memories one recall may see."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from graphmem.model.candidates import Candidate
 from graphmem.model.owners import Owner
+from graphmem.model.policy import Policy
+from graphmem.model.retention import Lifetimes
 from graphmem.model.times import DISTANT_FUTURE, DISTANT_PAST, microseconds
 
 ALWAYS = (microseconds(DISTANT_PAST), microseconds(DISTANT_FUTURE))
@@ -25,6 +27,11 @@ class Scope:
     session: str | None = None
     project: str | None = None
     filter: dict[str, Any] | None = None
+    lifetimes: Lifetimes = field(default_factory=lambda: Policy().lifetimes)
+
+    @property
+    def everything_ages(self) -> bool:
+        return self.lifetimes.by_retention["long_term"] is not None
 
     @cached_property
     def owners(self) -> dict[str, Owner]:

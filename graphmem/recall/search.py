@@ -2,12 +2,14 @@
 
 from graphmem.graph.database import Tx
 from graphmem.model.candidates import Candidate
+from graphmem.model.errors import QueryError
 from graphmem.model.ranking import Ranking
 from graphmem.model.results import Hits
 from graphmem.recall import hindsight, seeds, traversal
 from graphmem.recall.hits import hits_of
 from graphmem.recall.question import read_question
 from graphmem.recall.scope import Scope
+from graphmem.store import settings
 from graphmem.store.backend import Backend
 
 DEFAULT_HOPS = 2
@@ -34,4 +36,9 @@ def recall(backend: Backend, scope: Scope, query: str, k: int, hops: int = DEFAU
         known_facts = hindsight.rewind(tx, scope, scope.known_at, ranking, admits) if scope.known_at else {}
         return hits_of(tx, scope, ranking, ranking.ranked(), k, known_facts)
 
-    return backend.read(find)
+    try:
+        return backend.read(find)
+    except QueryError:
+        # A vector of the wrong size is the likeliest cause, and has a better message.
+        backend.check_embedder_is_current(backend.read(settings.read).get("embedder_id"))
+        raise

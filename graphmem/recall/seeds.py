@@ -9,6 +9,8 @@ from graphmem.language.terms import terms
 from graphmem.model.candidates import Candidate, Match
 from graphmem.model.filters import matches
 from graphmem.model.fusion import SEEDS
+from graphmem.model.retention import Age
+from graphmem.model.times import microseconds
 from graphmem.recall.scope import ALWAYS, Scope
 from graphmem.store.chunks import EVERYWHERE, scope_token
 
@@ -65,6 +67,7 @@ def search(
                 kinds=list(scope.kinds),
                 vector=vector,
                 limit=limit,
+                ageing=scope.everything_ages,
                 fulltext={} if narrowed else {"limit": limit},
                 sessions=sessions,
                 since=scope.period[0],
@@ -74,13 +77,15 @@ def search(
                 allowed=list(allowed or ()),
             )
             found += map(Match._make, rows)
-            candidates += map(as_candidate, nodes)
+            candidates += (as_candidate(node, scope) for node in nodes)
     return found, candidates
 
 
-def as_candidate(node: dict[str, Any]) -> Candidate:
-    turn, fact = node.pop("turn"), node.pop("fact")
+def as_candidate(node: dict[str, Any], scope: Scope) -> Candidate:
+    turn, fact, age = node.pop("turn"), node.pop("fact"), node.pop("age")
     candidate = Candidate(**node)
+    if age:
+        candidate.overdue = Age(*age).overdue(scope.lifetimes, microseconds(scope.now))
     if turn:
         candidate.role, candidate.speaker, candidate.length, with_assistant, facts = turn
         candidate.among_people, candidate.facts = with_assistant is False, dict(facts)

@@ -47,13 +47,14 @@ def spread(
             **starts,
             known=list(ranking.candidates),
             vector=vector,
+            ageing=scope.everything_ages,
             as_of=ranking.question.moment,
             messages="message" in scope.kinds,
             fan_out=_FAN_OUT,
             entities=_ENTITIES_EACH,
         )
         for node, nearest in reached:
-            if admits(candidate := as_candidate(node)):
+            if admits(candidate := as_candidate(node, scope)):
                 ranking.candidates[candidate.id] = candidate
                 if nearest:
                     ranking.note(Match(candidate.kind, "vector", nearest[1], nearest[0], [candidate.id]))

@@ -4,19 +4,22 @@ import threading
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from graphmem.graph.database import Database, Tx
 from graphmem.graph.migrations import FILTERED_SEARCH_SINCE, migrate, server_version
 from graphmem.language.embedding import DEFAULT_MODELS, Embedder, LangChainEmbedder
 from graphmem.language.onnx_model import OnnxModel
 from graphmem.language.sentence_model import SentenceModel
+from graphmem.local.folders import default_store
 from graphmem.model.checks import Checks
 from graphmem.model.errors import IncompatibleStore, InvalidInput
+from graphmem.model.ids import new_id
 from graphmem.model.owners import Owner
 from graphmem.model.policy import Policy
 from graphmem.model.times import Clock, instant
-from graphmem.store import owners, settings
+from graphmem.store import erasure, owners, settings
+from graphmem.store.cold import ColdStorage, Place
 from graphmem.store.owners import Locked
 
 if TYPE_CHECKING:
@@ -53,9 +56,17 @@ class Backend:
 
         stored = database.read(settings.read)
         if "language" not in stored:
-            defaults = {"language": language or "en", "single_valued": sorted(policy.single_valued)}
+            defaults = {
+                "language": language or "en",
+                "single_valued": sorted(policy.single_valued),
+                "store_id": new_id(),
+            }
             stored = database.write(lambda tx: settings.set_defaults(tx, **defaults))
         self.language: str = language or stored["language"]
+        self.store_id: str = stored["store_id"]
+        self.is_switching_embedder = "switching" in stored
+        server = database.connection.server
+        self.cold = ColdStorage(policy, (server.path if server else default_store()) / "cold", self.store_id)
         chosen = "single_valued" in policy.model_fields_set
         predicates = policy.single_valued | set(() if chosen else stored["single_valued"])
         if predicates != set(stored["single_valued"]) or "rules_changed" in stored:
@@ -67,7 +78,7 @@ class Backend:
         else:
             self._embedder = embedder
         self._binding = threading.Lock()
-        self._bound = False
+        self.embedder_id: str | None = None
         settings.ensure_vector_index(database, stored, filtered=self.filtered_search)
 
     def check_embedder(self) -> None:
@@ -83,10 +94,10 @@ class Backend:
                 "Pass it as embedder= on every open; reembed() then changes it to another."
             )
         with self._binding:
-            if not self._bound:
+            if self.embedder_id is None:
                 stored = settings.bind_embedder(self.database, self._embedder)
                 settings.ensure_vector_index(self.database, stored, filtered=self.filtered_search)
-                self._bound = True
+                self.embedder_id = stored["embedder_id"]
         return self._embedder
 
     def now(self) -> datetime:
@@ -97,13 +108,37 @@ class Backend:
 
     def write(self, owner: Owner, work: Callable[[Locked], T]) -> T:
         """One transaction under the owner's lock. `work` may be run again, so make its ids beforehand."""
-        return self.database.write(lambda tx: work(owners.lock(tx, owner, self.now())))
+        return cast(T, self._write(owners.lock, owner, work))
 
     def write_existing(self, owner: Owner, work: Callable[[Locked], T]) -> T | None:
         """The same, but an owner that does not exist is not created, and the result is None."""
+        return self._write(owners.lock_existing, owner, work)
 
-        def if_there(tx: Tx) -> T | None:
-            locked = owners.lock_existing(tx, owner, self.now())
-            return None if locked is None else work(locked)
+    def finish_erasing(self, owner: Owner) -> None:
+        self.write_existing(owner, lambda _: None)
 
-        return self.database.write(if_there)
+    def switch_embedder(self, embedder: Embedder) -> None:
+        with self._binding:
+            self._embedder, self.embedder_id = embedder, None
+
+    def check_embedder_is_current(self, stored_id: str | None) -> None:
+        if self.embedder_id not in (None, stored_id):
+            raise IncompatibleStore("reembed() has changed this store's embedder. Open the store again.")
+
+    def _write(
+        self, lock: Callable[[Tx, Owner, datetime], Locked | None], owner: Owner, work: Callable[[Locked], T]
+    ) -> T | None:
+        def attempt(tx: Tx) -> tuple[bool, T | None]:
+            locked = lock(tx, owner, self.now())
+            if locked is None:
+                return True, None
+            self.check_embedder_is_current(locked.embedder_id)
+            erasing = locked.state.get("erasing")
+            result = (erasure.step if erasing else work)(locked)
+            self.cold.delete([Place(*place) for place in locked.cold_to_delete])
+            return not erasing, result
+
+        while True:
+            done, result = self.database.write(attempt)
+            if done:
+                return result

@@ -9,6 +9,7 @@ from graphmem.language.chunking import split_text
 from graphmem.language.embedding import Embedder, Vector
 from graphmem.language.terms import terms
 from graphmem.model.ids import derived_id
+from graphmem.model.owners import Owner
 from graphmem.model.times import microseconds
 from graphmem.store.owners import Locked
 
@@ -68,7 +69,7 @@ def embedded(embedder: Embedder, chunks: Sequence[Chunk]) -> list[Chunk]:
 def write(locked: Locked, chunks: Sequence[Chunk]) -> None:
     """Creates the chunks that are new, and gives a vector to those that had none."""
     if chunks:
-        rows = [_row(chunk, locked.now) for chunk in {chunk.id: chunk for chunk in chunks}.values()]
+        rows = [_row(locked, chunk) for chunk in {chunk.id: chunk for chunk in chunks}.values()]
         kinds = sorted({chunk.kind for chunk in chunks})
         locked.tx.run("chunks.write", owner_hash=locked.owner.uid, kinds=kinds, chunks=rows)
 
@@ -77,8 +78,11 @@ def delete_of(locked: Locked, records: Collection[str]) -> None:
     locked.tx.run("chunks.delete_of", uids=list(records))
 
 
-def _row(chunk: Chunk, now: datetime) -> dict[str, Any]:
-    properties = {
+def properties(chunk: Chunk, owner: Owner, now: datetime) -> dict[str, Any]:
+    return {
+        "uid": chunk.id,
+        "owner": owner.key,
+        "owner_hash": owner.uid,
         "kind": chunk.kind,
         "text": chunk.text,
         "heading": chunk.heading,
@@ -88,4 +92,8 @@ def _row(chunk: Chunk, now: datetime) -> dict[str, Any]:
         "at": microseconds(chunk.at),
         "recorded_at": microseconds(now),
     }
-    return {"uid": chunk.id, "record": chunk.record, "embedding": chunk.embedding, "properties": properties}
+
+
+def _row(locked: Locked, chunk: Chunk) -> dict[str, Any]:
+    values = properties(chunk, locked.owner, locked.now)
+    return {"record": chunk.record, "embedding": chunk.embedding, "properties": values}

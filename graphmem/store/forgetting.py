@@ -44,6 +44,8 @@ _FORGETTERS: dict[str, Callable[[Locked, str], list[str]]] = {
 
 def forget(locked: Locked, uid: str) -> ForgetResult:
     tx = locked.tx
+    if nodes.kinds(tx, locked.owner, [uid]).get(uid) == "expired":
+        return forget_messages(locked, [uid])
     kind = records.kind_of(tx, locked.owner, uid)
     if kind in _FORGETTERS:
         return ForgetResult(others=tuple(_FORGETTERS[kind](locked, uid)))
@@ -60,9 +62,9 @@ def forget(locked: Locked, uid: str) -> ForgetResult:
         derived = summaries.forget_from(
             locked, [each.id for each in summaries.history(tx, locked.owner, name)]
         )
-        gone = forget_messages(
-            locked, [message.id for message in messages.in_session(tx, locked.owner, name)]
-        )
+        expired = tx.column("ageing.expired_in_session", owner=locked.owner.key, session=name)
+        gone = forget_messages(locked, [*messages.ids_in_session(tx, locked.owner, name), *expired])
+        nodes.delete(locked, [uid])
         return gone.model_copy(update={"others": (*derived, *gone.others, uid)})
     if kind == "profile" and not nodes.properties(tx, locked.owner, [uid])[0]["automatic"]:
         nodes.delete(locked, [uid])
@@ -72,6 +74,7 @@ def forget(locked: Locked, uid: str) -> ForgetResult:
 
 
 def forget_messages(locked: Locked, ids: Collection[str], also_claims: Collection[str] = ()) -> ForgetResult:
+    ids = messages.with_repeats(locked.tx, ids)
     derived = _forget_derived(locked, ids)
     touched, named = claims.delete(locked, [*claims.of_messages(locked.tx, ids), *also_claims])
     mentioned = entities.unmention(locked, ids)

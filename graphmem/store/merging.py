@@ -25,7 +25,7 @@ def unmerge(locked: Locked, alias: str) -> Entity:
     kept = locked.tx.value("entities.unmake_alias", uid=uid)
     if kept is None:
         raise InvalidInput(f"{alias!r:.80} is no alias. Pass one of an entity's aliases.")
-    _redirect(locked, kept, uid, only_named=uid)
+    redirect(locked, kept, uid, only_named=uid)
     return entities.named(locked.tx, locked.owner, alias)
 
 
@@ -42,11 +42,11 @@ def adopt_aliases(locked: Locked, mentions: Sequence[Mention]) -> None:
 
 
 def _join(locked: Locked, kept: str, other: str, other_name: str) -> None:
-    _redirect(locked, other, kept, only_named=None)
+    redirect(locked, other, kept, only_named=None)
     locked.tx.run("entities.make_alias", kept=kept, uid=other, name=other_name)
 
 
-def _redirect(locked: Locked, source: str, target: str, only_named: str | None) -> None:
+def redirect(locked: Locked, source: str, target: str, only_named: str | None) -> None:
     moved = locked.tx.column("entities.redirect", source=source, target=target, named=only_named)
     if moved:
         changes = timelines.recompute(locked, claims.rekey(locked, moved))

@@ -19,9 +19,11 @@ def properties(tx: Tx, owner: Owner, ids: Collection[str]) -> list[dict[str, Any
 
 
 def delete(locked: Locked, ids: Collection[str]) -> None:
-    """Deletes the nodes with their chunks."""
+    """Deletes the nodes with their chunks and cold copies."""
     if ids:
-        locked.tx.run("records.delete", owner=locked.owner.key, uids=list(set(ids)))
+        locked.cold_to_delete.extend(
+            locked.tx.value("records.delete", owner=locked.owner.key, uids=list(set(ids)))
+        )
 
 
 def derive(locked: Locked, sources: Mapping[str, Collection[str]]) -> None:

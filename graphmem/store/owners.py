@@ -1,7 +1,7 @@
 """Users and spaces, and the lock that every write takes first."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -20,6 +20,9 @@ class Locked:
     state: dict[str, Any]
     """The properties of the owner's node."""
     single_valued: list[str]
+    embedder_id: str | None
+    cold_to_delete: list[list[str]] = field(default_factory=list)
+    """The places of the cold copies of deleted nodes. They are deleted just before the commit."""
 
     def update(self, **properties: Any) -> None:
         self.tx.run("owners.update", uid=self.owner.uid, properties=properties)
@@ -32,21 +35,25 @@ class Locked:
 
 def lock(tx: Tx, owner: Owner, now: datetime) -> Locked:
     """Locks the owner, and creates it if it is new."""
-    locked = _locked("owners.lock", tx, owner, now)
-    assert locked
-    return locked
+    [(state, store)] = tx.run("owners.lock", **lock_parameters(owner, now))
+    return Locked(tx, owner, now, fields(state), **store)
 
 
 def lock_existing(tx: Tx, owner: Owner, now: datetime) -> Locked | None:
-    return _locked("owners.lock_existing", tx, owner, now)
+    for state, store in tx.run("owners.lock", ["existing"], **lock_parameters(owner, now)):
+        # An owner that was erased while this waited for its lock has no properties left.
+        return Locked(tx, owner, now, fields(state), **store) if state.get("owner") else None
+    return None
 
 
-def _locked(statement: str, tx: Tx, owner: Owner, now: datetime) -> Locked | None:
+def lock_parameters(owner: Owner, now: datetime) -> dict[str, Any]:
     label, name = ("User", "user_id") if owner.kind == "user" else (owner.kind.title(), "name")
     properties = {"owner": owner.key, "kind": owner.kind, name: owner.name}
-    for state, store in tx.run(statement, uid=owner.uid, label=label, properties=properties, now=now):
-        return Locked(tx, owner, now, fields(state), store["single_valued"])
-    return None
+    return {"uid": owner.uid, "label": label, "properties": properties, "now": now}
+
+
+def everyone(tx: Tx) -> list[Owner]:
+    return [owner for kind in ("user", "space", "global") for owner in all_of_kind(tx, kind)]
 
 
 def all_of_kind(tx: Tx, kind: str) -> list[Owner]:
@@ -54,6 +61,9 @@ def all_of_kind(tx: Tx, kind: str) -> list[Owner]:
 
 
 def add_projects(locked: Locked, names: Iterable[str | None]) -> None:
-    rows = [{"uid": locked.owner.id_for("project", name), "name": name} for name in set(names) if name]
-    if rows:
+    if rows := project_rows(locked.owner, names):
         locked.tx.run("owners.add_projects", owner_uid=locked.owner.uid, projects=rows)
+
+
+def project_rows(owner: Owner, names: Iterable[str | None]) -> list[dict[str, str]]:
+    return [{"uid": owner.id_for("project", name), "name": name} for name in set(names) if name]

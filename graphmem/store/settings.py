@@ -8,6 +8,7 @@ from graphmem.graph.database import Database, Tx
 from graphmem.graph.migrations import await_indexes
 from graphmem.language.embedding import Embedder, same_model
 from graphmem.model.errors import IncompatibleStore
+from graphmem.model.ids import new_id
 from graphmem.model.owners import Owner
 from graphmem.model.predicates import is_among
 from graphmem.store import owners, profile, timelines
@@ -25,13 +26,17 @@ def set_defaults(tx: Tx, **defaults: Any) -> dict[str, Any]:
     return settings
 
 
+def identity_of(embedder: Embedder) -> dict[str, Any]:
+    named = {"embedder": embedder.name, "embedder_is_loadable": embedder.loadable}
+    return named | {"probe": embedder.probe(), "embedder_id": new_id()}
+
+
 def bind_embedder(database: Database, embedder: Embedder) -> dict[str, Any]:
     """Makes it the store's embedder if there is none, and refuses it if there is another."""
     probe = embedder.probe()
     settings = database.read(read)
     if "probe" not in settings:
-        identity = {"embedder": embedder.name, "embedder_is_loadable": embedder.loadable, "probe": probe}
-        settings = database.write(lambda tx: set_defaults(tx, **identity))
+        settings = database.write(lambda tx: set_defaults(tx, **identity_of(embedder)))
     if not same_model(probe, settings["probe"]):
         raise IncompatibleStore(
             f"This store was made with the embedder {settings['embedder']} ({len(settings['probe'])} "
@@ -47,6 +52,9 @@ def ensure_vector_index(database: Database, settings: dict[str, Any], *, filtere
     if "probe" not in settings or settings.get("vector_index") == wanted:
         return
     dimensions = len(settings["probe"])
+    # After a change of embedder, an index of the wanted kind may be there with the old size.
+    if settings.get("switching"):
+        database.write(lambda tx: tx.run(f"store.drop_{wanted}_vector_index"))
     database.write(lambda tx: tx.run(f"store.drop_{other}_vector_index"))
     database.write(lambda tx: tx.run(f"store.create_{wanted}_vector_index", dimensions=dimensions))
     await_indexes(database)
@@ -66,12 +74,12 @@ def change_single_valued(database: Database, predicates: Collection[str], now: d
     def recompute(owner: Owner) -> None:
         def work(tx: Tx) -> None:
             if locked := owners.lock_existing(tx, owner, now):
-                rows = tx.run("claims.series", owner=owner.key, subject=None, predicate=None)
-                touched = Touched({series: (name, None) for series, name in rows if is_among(name, changed)})
+                every = timelines.all_of(locked).series
+                touched = Touched({key: entry for key, entry in every.items() if is_among(entry[0], changed)})
                 profile.follow(locked, timelines.recompute(locked, touched))
 
         database.write(work)
 
-    for owner in database.read(lambda tx: owners.all_of_kind(tx, "user") + owners.all_of_kind(tx, "space")):
+    for owner in database.read(owners.everyone):
         recompute(owner)
     database.write(lambda tx: tx.run("store.update", settings={"rules_changed": None}))

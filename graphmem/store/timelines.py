@@ -48,6 +48,21 @@ class Changes:
 
 
 def recompute(locked: Locked, touched: Touched) -> Changes:
+    changes = differences(locked, touched)
+    if changes.removed:
+        locked.tx.run("facts.delete", uids=changes.removed)
+    if changes.written:
+        locked.tx.run("facts.write", facts=[_row(locked, each) for each in changes.written])
+    return changes
+
+
+def all_of(locked: Locked) -> Touched:
+    rows = locked.tx.run("claims.series", owner=locked.owner.key, subject=None, predicate=None)
+    return Touched({series: (predicate, None) for series, predicate in rows})
+
+
+def differences(locked: Locked, touched: Touched) -> Changes:
+    """How the stored facts differ from what the claims give."""
     changes = Changes()
     for derived, existing in _derive(locked.tx, touched, locked.single_valued, None):
         for each in derived:
@@ -59,10 +74,6 @@ def recompute(locked: Locked, touched: Touched) -> Changes:
                     changes.closed.append(each.fact)
         changes.removed += existing
         changes.personal |= any(personal for _, _, personal in existing.values())
-    if changes.removed:
-        locked.tx.run("facts.delete", uids=changes.removed)
-    if changes.written:
-        locked.tx.run("facts.write", facts=[_row(locked, each) for each in changes.written])
     return changes
 
 
@@ -111,7 +122,10 @@ def _derived(series: str, interval: Interval, by_id: dict[str, StoredClaim]) -> 
     value = objects[0][1] if objects else opening["object"]
     sources = {
         claim["message"]: Source(
-            id=claim["message"], message_id=claim.get("message_id"), session=claim.get("session")
+            id=claim["message"],
+            message_id=claim.get("message_id"),
+            session=claim.get("session"),
+            expired="expired" in claim,
         )
         for claim in sorted(support, key=lambda claim: (claim["said_at"], claim["turn"]))
         if "message" in claim

@@ -62,6 +62,18 @@ def status(path: Path | None, as_json: bool, show_password: bool) -> None:
         click.echo(_describe(found, show_password=show_password))
 
 
+@server.command()
+@_path_option
+def compact(path: Path | None) -> None:
+    """Rebuild the store from its live nodes, so that deleted text leaves its files. Clients wait."""
+    from graphmem.lifecycle.compaction import compact
+
+    folder = _local_server(path).path
+    click.echo(f"Rebuilding {folder}. It is safe to interrupt this.", err=True)
+    nodes, links = compact(folder)
+    click.echo(f"Rebuilt with {nodes:,} nodes and {links:,} relationships.")
+
+
 def _local_server(path: Path | None) -> LocalServer:
     return LocalServer(path or click.get_current_context().find_root().params.get("path") or default_store())
 

@@ -1,0 +1,149 @@
+// Retention. What is left of an expired message is an Expired node with its id and none of its words.
+
+// name: age
+// The fields of model.retention.Age, for the message n.
+[n.retention, n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond,
+ toInteger(n.ttl_seconds * 1000000), n.importance, coalesce(n.uses, 0),
+ n.last_used_at.epochSeconds * 1000000 + n.last_used_at.microsecond,
+ size([(n)<-[:DERIVED_FROM]-(d:Decision) | 1]) > 0,
+ head([(n)-[:FOR_TASK]->(t) | t.completed_at.epochSeconds * 1000000 + t.completed_at.microsecond])]
+
+// name: has_own_ttl
+(n.retention IN ['session', 'task'] OR n.ttl_seconds IS NOT NULL)
+
+// name: messages
+MATCH (n:GraphMem {owner: $owner, kind: 'message'})
+WHERE n:Message AND NOT n:GraphMemQueued
+  AND ($all OR
+  // include: ageing.has_own_ttl
+  )
+RETURN n.uid, n.session, n.wording, [n.at.epochMillis, n.turn], n.length, n.role = 'tool' AND n.cold_checksum IS NULL,
+// include: ageing.age
+
+// name: count_uses
+UNWIND $uses AS use
+MATCH (m:GraphMem {uid: use[0]})
+WHERE m:Message AND m.owner = $owner
+SET m.uses = coalesce(m.uses, 0) + use[1], m.last_used_at = $now
+
+// name: set
+UNWIND $nodes AS row
+MATCH (n:GraphMem {uid: row.uid})
+SET n += row
+
+// name: merge_repeats
+UNWIND $pairs AS pair
+MATCH (repeat:GraphMem {uid: pair[0]})
+MATCH (kept:GraphMem {uid: pair[1]})
+WITH kept, collect(repeat) AS repeats
+SET kept.count = reduce(total = coalesce(kept.count, 1), m IN repeats | total + coalesce(m.count, 1)),
+    kept.uses = reduce(total = coalesce(kept.uses, 0), m IN repeats | total + coalesce(m.uses, 0)),
+    kept.last_used_at = reduce(last = kept.last_used_at, m IN repeats |
+      CASE WHEN last IS NULL OR m.last_used_at > last THEN m.last_used_at ELSE last END),
+    kept.importance = reduce(most = kept.importance, m IN repeats | CASE WHEN m.importance > most THEN m.importance ELSE most END)
+WITH kept, repeats
+UNWIND repeats AS repeat
+CREATE (repeat)-[:MERGED_INTO]->(kept)
+WITH kept, repeat
+MATCH (earlier)-[link:MERGED_INTO]->(repeat)
+CREATE (earlier)-[:MERGED_INTO]->(kept)
+DELETE link
+
+// name: expire
+UNWIND $uids AS uid
+MATCH (m:GraphMem {uid: uid})
+WITH m, head([(s)-[:HAS_MESSAGE]->(m) | s.uid]) AS session,
+     COLLECT { MATCH (m)-[:PREVIOUS*]->(old) RETURN old.uid } AS versions
+FOREACH (claim IN [(m)<-[:STATED_IN]-(c) | c] | SET claim.expired = true)
+WITH collect(m) AS expired, collect(DISTINCT session) AS sessions, collect(versions) AS versions
+CALL (expired) {
+  UNWIND expired AS m
+  MATCH (m)-[link:NEXT|HAS_MESSAGE|HAS_NOTE|FOR_TASK]-()
+  WITH DISTINCT link
+  DELETE link
+}
+FOREACH (m IN expired |
+  SET m = m {.uid, .owner, .session, .at, .cold, .cold_checksum, .cold_bytes, kind: 'expired', expired_at: $now,
+             keyed: CASE WHEN m.message_id IS NOT NULL THEN true END}
+  REMOVE m:Message
+  SET m:Expired)
+RETURN sessions, versions
+
+// name: spent_stubs
+// With no cold copy to point to, no replay to refuse and nothing derived from it, a stub has no use.
+MATCH (m:GraphMem {owner: $owner, kind: 'expired'})
+WHERE m.cold IS NULL AND m.keyed IS NULL AND NOT EXISTS { (m)--() }
+RETURN m.uid
+
+// name: expired_in_session
+MATCH (m:GraphMem {owner: $owner, kind: 'expired'}) WHERE m.session = $session
+RETURN m.uid
+
+// name: timelines_of
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})<-[:STATED_IN]-(stated {personal: false})
+WITH DISTINCT stated.series AS series, stated.predicate AS predicate
+RETURN predicate,
+       COLLECT {
+         MATCH (c:GraphMem {series: series}) WHERE c:Claim
+         RETURN [c.uid, c.value_key, c.measure, c.message, c.expired IS NOT NULL]
+       },
+       COLLECT { MATCH (f:GraphMem {series: series}) WHERE f:Fact RETURN [f.uid, f.value_key] }
+
+// name: thin_out
+// An expired claim that only repeated what held changes no interval. The first and the last ten stay.
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})<-[:STATED_IN]-()<-[:SUPPORTED_BY]-(f)
+WITH DISTINCT f
+CALL (f) {
+  MATCH (f)-[:SUPPORTED_BY]->(c)
+  WITH c ORDER BY coalesce(c.valid_from, c.said_at).epochMillis, c.said_at.epochMillis, c.turn
+  RETURN collect(c)[1..-10] AS repeats
+}
+UNWIND repeats AS c
+WITH c WHERE c.expired AND c.valid_to IS NULL AND NOT EXISTS { (c)<-[:ENDED_BY]-() }
+RETURN c.uid
+
+// name: unindex_closed_values
+// A closed value whose messages have all expired stays in history, but is no longer searched.
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})<-[:STATED_IN]-(stated)-[:INDEXED_AS]->(chunk)
+WHERE NOT stated.personal
+WITH DISTINCT chunk
+WHERE NOT EXISTS { (chunk)<-[:INDEXED_AS]-(c) WHERE c.expired IS NULL }
+  AND NOT EXISTS { (chunk)-[:PART_OF]->(f) WHERE f.valid_to IS NULL }
+DETACH DELETE chunk
+
+// name: bulky_calls
+MATCH (c:GraphMem {owner: $owner, kind: 'tool_call'})
+WHERE c.result_bytes >= $bytes AND c.cold_checksum IS NULL
+RETURN c.uid, c.result_bytes
+
+// name: shorten
+// Of a bulky tool message, the first chunk stays.
+UNWIND $messages AS row
+MATCH (m:GraphMem {uid: row.uid})
+SET m += row, m.blocks = null
+WITH m
+MATCH (m)<-[:PART_OF]-(chunk) WHERE NOT m.text STARTS WITH chunk.text
+DETACH DELETE chunk
+
+// name: to_unindex
+// Tool calls, and summaries of sessions that are over, which are past the cap or older than the TTL.
+MATCH (n:GraphMem {owner: $owner, kind: $kind})
+WHERE NOT n:Chunk AND EXISTS { (n)<-[:PART_OF]-() } AND NOT EXISTS { (n)<-[:HAS_SUMMARY]-()-[:HAS_MESSAGE]->() }
+WITH n ORDER BY n.recorded_at.epochMillis DESC, n.at.epochMillis DESC
+WITH collect(n) AS newest_first
+UNWIND range(0, size(newest_first) - 1) AS place
+WITH newest_first[place] AS n, place
+WHERE place >= $keep OR n.recorded_at < $before
+RETURN n.uid
+
+// name: expired_items
+MATCH (n:GraphMem {owner: $owner, kind: 'item'}) WHERE n.expires_at <= $now
+RETURN n.uid
+
+// name: withdraw_copies
+UNWIND $uids AS uid
+MATCH (n:GraphMem {uid: uid}) WHERE n.cold_checksum IS NULL
+REMOVE n.cold

@@ -1,0 +1,1 @@
+"""Ageing, the queue and moving stores about. These open their own transactions."""

@@ -1,0 +1,60 @@
+"""Purging deleted text. Neo4j keeps it in its files, logs and indexes, so the live nodes move to new ones."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from neo4j import Record, Session
+from neo4j.exceptions import DriverError, Neo4jError
+
+from graphmem.graph.connection import local_driver
+from graphmem.graph.database import Tx
+from graphmem.graph.statements import statement
+from graphmem.local.rebuilding import rebuilding
+from graphmem.model.errors import SetupError
+
+_BATCH = 500
+
+
+def compact(path: Path) -> tuple[int, int]:
+    """Returns the numbers of nodes and relationships that were kept."""
+    try:
+        with (
+            rebuilding(path) as (old, new),
+            local_driver(old) as old_driver,
+            local_driver(new) as new_driver,
+            old_driver.session(fetch_size=_BATCH, notifications_min_severity="OFF") as source,
+            new_driver.session(notifications_min_severity="OFF") as target,
+        ):
+            return _copy(source, target)
+    except (Neo4jError, DriverError) as error:
+        raise SetupError(f"Could not rebuild {path}, which is unchanged: {error}. Try again.") from error
+
+
+def _copy(source: Session, target: Session) -> tuple[int, int]:
+    reader, writer = Tx(source), Tx(target)
+    new_ids: dict[str, str] = {}
+    for rows in _streamed(source, "compaction.nodes"):
+        new_ids |= writer.mapping("compaction.create_nodes", nodes=[_node(*row) for row in rows])
+    for rows in _streamed(source, "compaction.links"):
+        writer.run("compaction.create_links", links=[[new_ids[a], new_ids[b], *rest] for a, b, *rest in rows])
+    for creation in [*reader.column("compaction.schema"), *reader.column("compaction.indexes")]:
+        target.run(f"CYPHER 25 {creation}" if " WITH [" in creation else creation).consume()
+    writer.run("compaction.await_indexes")
+    [(nodes, links)] = writer.run("compaction.size")
+    if [(nodes, links)] != [tuple(row) for row in reader.run("compaction.size")]:
+        raise SetupError("The copy is incomplete, so the store was left unchanged. Try again.")
+    return nodes, links
+
+
+def _streamed(session: Session, name: str) -> Iterator[list[Record]]:
+    result = iter(session.run(statement(name)))
+    while rows := list(islice(result, _BATCH)):
+        yield rows
+
+
+def _node(old_id: str, labels: list[str], properties: dict[str, Any]) -> dict[str, Any]:
+    # Sent as a plain list, a vector would take twice the space.
+    vector = properties.pop("embedding", None) if "GraphMemChunk" in labels else None
+    return {"id": old_id, "labels": labels, "properties": properties, "embedding": vector}

@@ -1,0 +1,77 @@
+"""Writing owners' memories to a file."""
+
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from graphmem.graph.migrations import migrations
+from graphmem.lifecycle.export_format import LineWriter, encode, encode_vector
+from graphmem.model.errors import InvalidInput
+from graphmem.model.owners import Owner
+from graphmem.store import erasure, settings
+from graphmem.store.backend import Backend
+from graphmem.store.cold import Place
+from graphmem.store.owners import Locked
+
+_BATCH = 200
+_OF_THIS_STORE_ONLY = ("lease", "life", "next_embedding", "embedded_by", "restoring", "cold")
+
+
+def export(backend: Backend, owners: Sequence[Owner], path: Path) -> dict[str, int]:
+    """The file appears whole or not at all, readable by its owner alone. Returns counts by kind."""
+    stored = backend.read(settings.read)
+    header = {key: stored.get(key) for key in ("language", "embedder", "single_valued")}
+    header |= {"schema": max(migrations()), "probe": encode_vector(stored.get("probe", []))}
+    counts: Counter[str] = Counter()
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".graphmem-export-") as folder:
+            draft = Path(folder) / "export"
+            draft.touch(0o600)
+            with draft.open("w", encoding="utf-8") as file:
+                lines = LineWriter(file, header)
+                for owner in owners:
+                    work = partial(_export_owner, backend=backend, lines=lines, start=lines.place())
+                    counts.update(backend.write_existing(owner, work) or {})
+                lines.end()
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise InvalidInput(
+            f"Cannot write {path}: {error.strerror}. Name a file in a writable folder."
+        ) from error
+    return dict(counts)
+
+
+def _export_owner(
+    locked: Locked, backend: Backend, lines: LineWriter, start: tuple[int, str]
+) -> dict[str, int]:
+    """Under the owner's lock, so that the file shows one moment. A retry starts this owner again."""
+    lines.rewind(start)
+    owner = locked.owner
+    ids = [owner.uid, *locked.tx.column("transfer.ids", owner=owner.key, owner_uid=owner.uid)]
+    for offset in range(0, len(ids), _BATCH):
+        for labels, properties, links in locked.tx.run("transfer.nodes", uids=ids[offset : offset + _BATCH]):
+            lines.write(_line(backend, labels, properties, links))
+    return erasure.counts(locked.tx, owner)
+
+
+def _line(
+    backend: Backend, labels: list[str], properties: dict[str, Any], links: list[Any]
+) -> dict[str, Any]:
+    line: dict[str, Any] = {"labels": sorted(labels)}
+    if vector := properties.pop("embedding", None):
+        line["embedding"] = encode_vector(vector)
+    if "cold_checksum" in properties:
+        line["original"] = backend.cold.read(Place(*properties["cold"]), properties["cold_checksum"]).decode()
+    kept = {key: encode(value) for key, value in sorted(properties.items()) if key not in _OF_THIS_STORE_ONLY}
+    ordered = sorted(links, key=lambda link: (link[0], link[1], str(link[2].get("role"))))
+    edges = [
+        [kind, target, {key: encode(values[key]) for key in sorted(values)}]
+        for kind, target, values in ordered
+    ]
+    return {"properties": kept, **line, "links": edges}

@@ -1,0 +1,86 @@
+"""Changing a store's embedder.
+
+New vectors are first staged beside the old ones, so the store works as before until the switch, and an
+interrupted run goes on where it stopped.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from graphmem.graph.database import Tx
+from graphmem.language.embedding import Embedder, same_model
+from graphmem.model.owners import Owner
+from graphmem.store import owners, settings
+from graphmem.store.backend import Backend
+from graphmem.store.chunks import embedded_text
+from graphmem.store.owners import Locked
+
+_BATCH = 256
+
+
+def reembed(backend: Backend, embedder: Embedder, progress: Callable[[int], object]) -> int:
+    """Returns the number of chunks that were embedded."""
+    database, identity = backend.database, settings.identity_of(embedder)
+    stored = database.read(settings.read)
+    is_current = "probe" in stored and same_model(identity["probe"], stored["probe"])
+    done = 0
+    if not is_current:
+        if same_model(identity["probe"], stored.get("next_probe", [])):
+            identity["embedder_id"] = stored["next_embedder_id"]
+        _update(backend, next_probe=identity["probe"], next_embedder_id=identity["embedder_id"])
+        done = _stage(backend, embedder, identity["embedder_id"], progress)
+        _update(
+            backend, **identity, next_probe=None, next_embedder_id=None, switching=True, vector_index=None
+        )
+    backend.switch_embedder(embedder)
+    return done + finish_switch(backend, progress)
+
+
+def finish_switch(backend: Backend, progress: Callable[[int], object] = lambda _: None) -> int:
+    """Puts the staged vectors in place, and embeds what was written while they were being staged."""
+    stored = backend.read(settings.read)
+    embedder = backend.embedder()
+    if not stored.get("switching"):
+        return 0
+    done = _stage(backend, embedder, stored["embedder_id"], progress)
+    for owner in backend.read(owners.everyone):
+        ids = backend.read(partial(_ids, statement="reembedding.staged", owner=owner))
+        for start in range(0, len(ids), _BATCH * 4):
+            backend.write_existing(owner, partial(_swap, ids=ids[start : start + _BATCH * 4]))
+    _update(backend, switching=None)
+    return done
+
+
+def _stage(backend: Backend, embedder: Embedder, embedder_id: str, progress: Callable[[int], object]) -> int:
+    done = 0
+    for owner in backend.read(owners.everyone):
+        ids = backend.read(partial(_ids, statement="reembedding.unstaged", owner=owner, embedder=embedder_id))
+        for start in range(0, len(ids), _BATCH):
+            rows = backend.read(partial(_texts, ids=ids[start : start + _BATCH]))
+            vectors = embedder.documents([embedded_text(heading, text) for _, heading, text in rows])
+            staged = [{"uid": row[0], "vector": vector} for row, vector in zip(rows, vectors, strict=True)]
+            backend.write_existing(owner, partial(_write_staged, rows=staged, embedder=embedder_id))
+            done += len(rows)
+            progress(len(rows))
+    return done
+
+
+def _ids(tx: Tx, statement: str, owner: Owner, **more: str) -> list[str]:
+    return tx.column(statement, owner=owner.key, **more)
+
+
+def _texts(tx: Tx, ids: list[str]) -> list[Any]:
+    return tx.run("reembedding.texts", uids=ids)
+
+
+def _write_staged(locked: Locked, rows: list[dict[str, Any]], embedder: str) -> None:
+    locked.tx.run("reembedding.stage", chunks=rows, embedder=embedder)
+
+
+def _swap(locked: Locked, ids: list[str]) -> None:
+    locked.tx.run("reembedding.swap", uids=ids)
+
+
+def _update(backend: Backend, **values: Any) -> None:
+    backend.database.write(lambda tx: tx.run("store.update", settings=values))
