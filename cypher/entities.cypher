@@ -21,7 +21,7 @@ MERGE (o)-[:IS]->(e)
 UNWIND $mentions AS row
 MATCH (n:GraphMem {uid: row.record})
 MATCH (e:GraphMem {uid: row.entity})
-CREATE (n)-[:MENTIONS {named: row.named, borrowed_from: row.borrowed_from}]->(e)
+CREATE (n)-[:MENTIONS {named: row.named, borrowed_from: row.borrowed_from, leads: row.leads}]->(e)
 
 // name: unmention
 UNWIND $uids AS uid

@@ -115,6 +115,7 @@ UNWIND $messages AS row
 MATCH (m:GraphMem {uid: row.uid})
 WHERE m:GraphMemQueued AND m.revision = row.revision AND m.digest = row.digest
 REMOVE m:GraphMemQueued, m.due_at, m.lease, m.attempts, m.error
+SET m.traits = row.traits
 RETURN m.uid
 
 // name: sessions

@@ -2,31 +2,25 @@
 
 // name: candidate
 // What ranking needs to know of the node n.
-{id: n.uid, kind: n.kind, owner: n.owner, project: n.project,
- at: n.at.epochSeconds * 1000000 + n.at.microsecond,
- recorded_at: n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond, // if: known_at
- session: n.session,
- age: CASE WHEN n:Message AND ($ageing OR
-   // include: ageing.has_own_ttl
-   ) THEN
-   // include: ageing.age
- END,
- turn: CASE WHEN n:Message THEN [
-   n.role, n.name, n.length,
-   head([(s)-[:HAS_MESSAGE]->(n) | s.with_assistant]),
+[n.uid, n.kind, n.owner, n.at.epochSeconds * 1000000 + n.at.microsecond, n.project, n.session,
+ n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond, // if: known_at
+ null, // unless: known_at
+ CASE WHEN n:Message THEN [
+   n.role, n.name, n.length, n.turn, n.traits,
+   head([(s)-[:HAS_MESSAGE]->(n) | [s.with_assistant, s.turns]]),
    [(n)<-[:STATED_IN]-(c)<-[:SUPPORTED_BY]-(f) |
-     [f.uid, CASE WHEN f.valid_to IS NOT NULL AND c.stance <> 'end' AND NOT EXISTS { (f)-[:ENDED_BY]->(c) }
-                  THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END]]
- ] END,
- fact: CASE WHEN n:Fact THEN [
+     [f.uid, CASE WHEN f.valid_to IS NOT NULL AND c.stance <> 'end' AND size([(f)-[:ENDED_BY]->(c) | 1]) = 0
+                  THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END]],
+   CASE WHEN $ageing OR
+   // include: ageing.has_own_ttl
+   THEN
+   // include: ageing.age
+   END
+ ] WHEN n:Fact THEN [
    n.valid_from.epochSeconds * 1000000 + n.valid_from.microsecond,
    n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond,
-   n.personal,
-   COLLECT {
-     MATCH (n)-[:SUPPORTED_BY]->(c) WHERE c.message IS NOT NULL
-     RETURN [c.message, c.session] ORDER BY c.said_at DESC, c.turn DESC LIMIT 20
-   }
- ] END}
+   n.personal, n.recent_sources, n.recent_sessions
+ ] END]
 
 // name: chunk_is_in_scope
 AND (projects IS NULL OR c.project_hash IN projects)
@@ -97,7 +91,7 @@ CALL (owner, owner_key, kind, projects, lucene, since, until) {
 }
 WITH c, kind, channel, score, [(c)-[:PART_OF]->(n) | n] AS records
 WITH collect([kind, channel, score, c.uid, [n IN records | n.uid]]) AS matches, collect(records) AS found
-RETURN matches, COLLECT {
+RETURN matches, head(COLLECT { MATCH (s:GraphMem {uid: 'store'}) RETURN s.embedder_id }), COLLECT {
   UNWIND found AS records
   UNWIND records AS n
   WITH DISTINCT n
@@ -117,19 +111,24 @@ CALL () {
   }
   RETURN uid, 'turn' AS how, n, offset AS detail
   UNION ALL
+  UNWIND $replies AS uid
+  MATCH (:GraphMem {uid: uid})<-[:NEXT]-(n {role: 'user'})
+  RETURN uid, 'turn' AS how, n, -1 AS detail
+  UNION ALL
   UNWIND $naming AS uid
   MATCH (m:GraphMem {uid: uid})
   CALL (m) {
     MATCH (m)-[:MENTIONS|SUBJECT|OBJECT]->(e)
     WITH DISTINCT e
-    WITH e, COUNT { (e)<-[:MENTIONS]-() } AS mentions
-    WHERE mentions <= $fan_out AND COUNT { (e)<-[:SUBJECT|OBJECT]-() } <= $fan_out
+    WITH e, COUNT { (e)<-[:MENTIONS]-() } AS mentions,
+         COUNT { (e)<-[:SUBJECT]-() } + COUNT { (e)<-[:OBJECT]-() } AS facts
+    WHERE mentions <= $fan_out AND facts <= $fan_out AND mentions + facts > 1
     RETURN e, mentions ORDER BY mentions <= 1, mentions LIMIT $entities
   }
-  MATCH (e)<-[:MENTIONS|SUBJECT|OBJECT]-(n)
+  MATCH (e)<-[naming:MENTIONS|SUBJECT|OBJECT]-(n)
   // A fact that a message stated is reached through that message.
-  WHERE n <> m AND (NOT n:Fact OR NOT $messages OR NOT EXISTS { (n)-[:SUPPORTED_BY]->()-[:STATED_IN]->() })
-  RETURN uid, 'entity' AS how, n, [e.uid, e.name, mentions] AS detail
+  WHERE n <> m AND (NOT n:Fact OR NOT $messages OR n.recent_sources = [])
+  RETURN uid, 'entity' AS how, n, [e.uid, e.name, mentions, naming.leads] AS detail
   UNION ALL
   UNWIND $closed AS uid
   MATCH (old:GraphMem {uid: uid})
@@ -138,12 +137,8 @@ CALL () {
   WHERE f:Fact
   // include: facts.holds
   UNWIND [old IN closed WHERE f.value_key = old.value_key OR (f.exclusive AND old.exclusive)] AS old
-  CALL (f) {
-    RETURN f AS n
-    UNION ALL
-    MATCH (f)-[:SUPPORTED_BY]->(c)-[:STATED_IN]->(n)
-    RETURN n ORDER BY c.said_at DESC, c.turn DESC LIMIT 1
-  }
+  UNWIND [f.uid] + f.recent_sources[..1] AS target
+  MATCH (n:GraphMem {uid: target})
   RETURN old.uid AS uid, 'replaced' AS how, n, null AS detail
   UNION ALL
   UNWIND $sources AS pair
@@ -155,13 +150,8 @@ RETURN links, COLLECT {
   UNWIND reached AS n
   WITH n WHERE NOT n.uid IN $known
   RETURN [
-  // include: recall.candidate
-  , head(COLLECT {
-    MATCH (n)<-[:PART_OF]-(c) WHERE c.embedding IS NOT NULL
-    WITH c LIMIT 8
-    WITH c, vector.similarity.cosine(c.embedding, $vector) AS score
-    RETURN [c.uid, score] ORDER BY score DESC LIMIT 1
-  })]
+    // include: recall.candidate
+    , [c IN [(n)<-[:PART_OF]-(c) | c][..8] | [vector.similarity.cosine(c.embedding, $vector), c.uid]]]
 }
 
 // name: metadata

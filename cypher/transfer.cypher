@@ -29,7 +29,8 @@ UNWIND $links AS link
 MATCH (from:GraphMem {uid: link[0]})
 MATCH (to:GraphMem {uid: link[2]})
 WHERE (from.restoring OR to.restoring OR from.owner <> to.owner)
-  AND NOT EXISTS { (from)-[known]->(to) WHERE type(known) = link[1] AND properties(known) = link[3] }
+WITH from, to, link, [(from)-[known]->(to) | [type(known), properties(known)]] AS drawn
+WHERE NOT [link[1], link[3]] IN drawn
 WITH collect([from, to, link]) AS missing
 UNWIND missing AS row
 WITH row[0] AS from, row[1] AS to, row[2] AS link

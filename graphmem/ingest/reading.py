@@ -20,6 +20,7 @@ from graphmem.store.entities import Link
 from graphmem.store.messages import Unread
 
 _LONGEST_NAME = 512
+_OPENING = 60
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,10 @@ def _reading(owner: Owner, unread: Unread, extraction: Extraction) -> Reading:
     speakers = {USER, name_key(message.name or USER)}
     subjects = [each.claim.subject for each in said if name_key(each.claim.subject) not in speakers]
     names = [*(name for each in mentions for name in (*each.aliases, each.name)), *subjects]
-    links = [Link(message.id, name, _borrowed_from(unread, name)) for name in names]
+    links = [
+        Link(message.id, name, _borrowed_from(unread, name), name in message.text[:_OPENING])
+        for name in names
+    ]
     statements = [chunk for each in said for chunk in each.chunks(owner)]
     return Reading(unread, [*messages.chunks_of(message), *statements], said, mentions, links)
 

@@ -110,7 +110,8 @@ def _add_nodes(locked: Locked, backend: Backend, rows: list[Line]) -> Counter[st
     if first["uid"] == owner.uid:
         is_new = locked.state["created_at"] == locked.now and not locked.state["kinds"]
         kinds = list(dict.fromkeys([*locked.state["kinds"], *first["kinds"]]))
-        locked.update(**(first if is_new else first | locked.state) | {"kinds": kinds})
+        lacking = {key: value for key, value in first.items() if is_new or key not in locked.state}
+        locked.update(**lacking | {"kinds": kinds})
     new = set(locked.tx.column("transfer.add_nodes", nodes=[row | {"original": None} for row in rows]))
     added = [row for row in rows if row["properties"]["uid"] in new]
     originals = [row for row in added if row["original"]]

@@ -36,6 +36,13 @@ class Candidate:
     role: str | None = None
     speaker: str | None = None
     length: int = 0
+    turn: int = 0
+    in_chat: bool = False
+    """It is one of several turns of a session."""
+    asks: bool = False
+    ends_asking: bool = False
+    dated: bool = False
+    """Its words name a time."""
     overdue: float | None = None
     """How many of its own lifetimes it is past its TTL, if it is."""
     among_people: bool = False
@@ -60,6 +67,9 @@ class Question:
     """What ranking reads from the query's words."""
 
     moment: int
+    text: str = ""
+    """In lower case."""
     words: frozenset[str] = frozenset()
     periods: tuple[tuple[int, int], ...] = ()
     about_assistant: bool = False
+    asks_when: bool = False

@@ -3,34 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from math import log
 
 from graphmem.model.candidates import Candidate, Link, Match, Question
-from graphmem.model.fusion import scale_of
+from graphmem.model.fusion import SEEDS, scale_of
+from graphmem.model.signals import WEIGHTS, own_signals, through_a_turn, through_an_entity
 
-WEIGHTS = {
-    "vector": 1.0,
-    "keywords": 0.5,
-    "fact": 0.1,
-    "turn_before": 0.3,
-    "turn_after": 0.2,
-    "turn_nearby": 0.15,
-    "session": 0.2,
-    "entity": 0.5,
-    "speaker": 1.5,
-    "date": 1.5,
-    "length": 0.5,
-    "assistant": -1.5,
-    "not_speech": -2.0,
-    "past_ttl": -1.5,
-    "recency": 0.02,
-}
 _OUTDATED = -0.5
-_REPEATS_ITS_SOURCE = -2.0
-_PASSED_ON = 0.7
+_REPEATS_ITS_SOURCE = -3.0
+_PASSED_ON = 0.8
 _AHEAD = 0.01
-_TURN_SIGNALS = {1: "turn_before", -1: "turn_after", 2: "turn_nearby", -2: "turn_nearby"}
-_TYPICAL_TURN = 130
 
 
 @dataclass(slots=True)
@@ -40,6 +21,7 @@ class Ranked:
     score: float = 0.0
     via: Link | None = None
     """The hop that brought it in or lifted it most. None if it stands by its own words."""
+    strongest_hop: float = float("-inf")
 
     def add(self, part: str, value: float) -> None:
         self.parts[part] = self.parts.get(part, 0.0) + value
@@ -60,6 +42,11 @@ class Ranking:
         self.similarity: dict[str, dict[str, float]] = defaultdict(dict)
         self.best_chunk: dict[str, str] = {}
         self._chunk_scores: dict[str, float] = defaultdict(float)
+        self._relevance: dict[str, float] = {}
+        self._own: dict[str, dict[str, float]] = {}
+        self._crowding = (
+            min(sum(each.kind == "message" for each in self.candidates.values()) / SEEDS, 1.0) ** 2
+        )
         for match in self.matches:
             self.note(match)
         self.seeds = set(self.similarity)
@@ -71,64 +58,80 @@ class Ranking:
         for record in match.records:
             known = self.similarity[record]
             known[match.channel] = max(value, known.get(match.channel, value))
+            self._relevance[record] = sum(WEIGHTS[channel] * value for channel, value in known.items())
             best = self.best_chunk.setdefault(record, match.chunk)
             if self._chunk_scores[match.chunk] > self._chunk_scores[best]:
                 self.best_chunk[record] = match.chunk
 
     def relevance(self, uid: str) -> float:
         """How well its own words match."""
-        return sum(WEIGHTS[channel] * value for channel, value in self.similarity.get(uid, {}).items())
+        return self._relevance.get(uid, 0.0)
 
     def ranked(self) -> list[Ranked]:
-        signals, routes = self.signals()
-        scored = {}
-        for uid, values in signals.items():
-            parts = {name: WEIGHTS[name] * value for name, value in values.items() if value}
-            scored[uid] = Ranked(self.candidates[uid], parts, sum(parts.values()), routes.get(uid))
+        relevance = {uid: max(self.relevance(uid), 0.0) for uid in self.candidates}
+        scored = self._by_own_merit(relevance)
+        self._spread_between_turns(scored, relevance)
+        self._spread_through_entities(scored, relevance)
         self._put_current_first(scored)
         _put_sources_first(scored)
         return sorted(scored.values(), key=lambda each: (-each.score, -each.candidate.at, each.candidate.id))
 
-    def signals(self) -> tuple[dict[str, dict[str, float]], dict[str, Link]]:
-        relevance = {uid: max(self.relevance(uid), 0.0) for uid in self.candidates}
+    def _by_own_merit(self, relevance: dict[str, float]) -> dict[str, Ranked]:
         in_session: dict[str | None, float] = defaultdict(float)
         for uid, candidate in self.candidates.items():
-            if candidate.among_people:
-                in_session[candidate.session] = max(in_session[candidate.session], relevance[uid])
+            if candidate.among_people and relevance[uid] > in_session[candidate.session]:
+                in_session[candidate.session] = relevance[uid]
         times = {at: rank for rank, at in enumerate(sorted({each.at for each in self.candidates.values()}))}
-        signals = {}
+        scored = {}
         for uid, candidate in self.candidates.items():
-            signals[uid] = self.similarity.get(uid, {}) | self._own_signals(candidate)
-            signals[uid]["recency"] = times[candidate.at] / len(times)
-            signals[uid]["fact"] = max((relevance.get(fact, 0.0) for fact in candidate.facts), default=0.0)
+            if uid not in self._own:
+                self._own[uid] = own_signals(candidate, self.question, self._crowding)
+            signals = self.similarity.get(uid, {}) | self._own[uid]
+            signals["recency"] = times[candidate.at] / len(times)
+            if candidate.facts:
+                signals["fact"] = max(relevance.get(fact, 0.0) for fact in candidate.facts)
             if candidate.among_people:
-                signals[uid]["session"] = in_session[candidate.session]
-        routes: dict[str, Link] = {}
-        lifts = {uid: relevance[uid] if uid in self.seeds else -1.0 for uid in self.candidates}
-        for link in self.links:
-            if link.target in signals and link.origin in signals:
-                # What an entity lifted passes that on, so a second hop needs no matching words either.
-                lifted = signals[link.origin].get("entity", 0.0) * _PASSED_ON if link.how == "entity" else 0.0
-                name, value = _carried(link, max(relevance[link.origin], lifted))
-                if name:
-                    signals[link.target][name] = max(signals[link.target].get(name, 0.0), value)
-                if (lift := WEIGHTS.get(name, 0.0) * value) > lifts[link.target]:
-                    routes[link.target], lifts[link.target] = link, lift
-        return signals, routes
+                signals["session"] = in_session[candidate.session]
+            parts = {name: WEIGHTS[name] * value for name, value in signals.items() if value}
+            scored[uid] = Ranked(candidate, parts, sum(parts.values()))
+        return scored
 
-    def _own_signals(self, candidate: Candidate) -> dict[str, float]:
-        question = self.question
-        signals = {"date": float(any(start <= candidate.at < end for start, end in question.periods))}
-        if candidate.role == "assistant":
-            signals["assistant"] = float(not question.about_assistant)
-        elif candidate.role in ("system", "tool"):
-            signals["not_speech"] = 1.0
-        if candidate.overdue is not None:
-            signals["past_ttl"] = 1 + min(candidate.overdue, 1.0)
-        if candidate.speaker:
-            signals["speaker"] = float(not question.words.isdisjoint(candidate.speaker.casefold().split()))
-            signals["length"] = min(log((candidate.length + 20) / _TYPICAL_TURN), 1.0)
-        return signals
+    def _spread_between_turns(self, scored: dict[str, Ranked], relevance: dict[str, float]) -> None:
+        for link in self._links_between(scored, "turn", "source"):
+            if link.how == "source":
+                self._lift(scored[link.target], "fact", 0.0, link)
+            else:
+                name = through_a_turn(link, self.candidates[link.origin])
+                self._lift(scored[link.target], name, WEIGHTS[name] * relevance[link.origin], link)
+
+    def _spread_through_entities(self, scored: dict[str, Ranked], relevance: dict[str, float]) -> None:
+        best = max(relevance.values(), default=0.0) or 1.0
+        shares = {uid: value / best for uid, value in relevance.items()}
+        for link in self._links_between(scored, "entity"):
+            origin, target = scored[link.origin], scored[link.target]
+            lift = WEIGHTS["entity"] * through_an_entity(
+                link, target.candidate, self.question, shares[link.origin]
+            )
+            # What was found only through a record does not overtake it.
+            room = origin.score - _AHEAD - (target.score - target.parts.get("entity", 0.0))
+            self._lift(target, "entity", min(lift, room), link)
+            if target.via is link:
+                shares[link.target] = max(shares[link.target], shares[link.origin] * _PASSED_ON)
+
+    def _links_between(self, scored: dict[str, Ranked], *hows: str) -> Iterable[Link]:
+        return (
+            link
+            for link in self.links
+            if link.how in hows and link.origin in scored and link.target in scored
+        )
+
+    def _lift(self, target: Ranked, part: str, value: float, link: Link) -> None:
+        """Of several hops of one sort, the strongest counts."""
+        if value > target.parts.get(part, 0.0):
+            target.add(part, value - target.parts.get(part, 0.0))
+        uid = target.candidate.id
+        if value > target.strongest_hop and (uid not in self.seeds or value > self.relevance(uid)):
+            target.via, target.strongest_hop = link, value
 
     def stale_facts(self, candidate: Candidate) -> list[str]:
         """Its closed facts, unless the question is more about one that still holds."""
@@ -153,16 +156,6 @@ class Ranking:
             if current and current.score < best[link.origin] + _AHEAD:
                 current.add("replaces", best[link.origin] + _AHEAD - current.score)
                 current.via = current.via if link.target in self.seeds else link
-
-
-def _carried(link: Link, relevance: float) -> tuple[str, float]:
-    """The signal that a hop gives to its target."""
-    if link.how == "turn":
-        return _TURN_SIGNALS[link.detail], relevance
-    if link.how == "entity":
-        mentions = link.detail[2]
-        return "entity", relevance / (1 + log(max(mentions, 2) / 2))
-    return "", 0.0
 
 
 def _put_sources_first(scored: dict[str, Ranked]) -> None:

@@ -16,6 +16,11 @@ _ABOUT_ASSISTANT = regex.compile(
     r"|(?:네가|니가|너가|당신이)|(?:추천|제안|말|설명)해\s?(?:준|줬|주신|주셨)|알려\s?(?:준|줬|주신|주셨)",
     regex.IGNORECASE,
 )
+_ASKS_WHEN = regex.compile(
+    r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|date|day)\b"
+    r"|\bhow many (?:day|week|month|year)s\b|\b(?:ago|first)\b|언제|며칠|얼마나 오래",
+    regex.IGNORECASE,
+)
 _LONGEST_READ = 2000
 
 
@@ -24,6 +29,8 @@ def read_question(query: str, moment: datetime) -> Question:
     periods = tuple((microseconds(start), microseconds(end)) for start, end in find_periods(text, moment))
     return Question(
         moment=microseconds(moment),
+        text=text.casefold(),
+        asks_when=bool(_ASKS_WHEN.search(text)),
         words=frozenset(regex.findall(r"\w+", text.casefold())),
         periods=periods,
         about_assistant=bool(_ABOUT_ASSISTANT.search(text)),

@@ -28,13 +28,14 @@ def recall(backend: Backend, scope: Scope, query: str, k: int, hops: int = DEFAU
             passes = allowed is None or not allowed.isdisjoint((candidate.id, *candidate.sources))
             return passes and scope.admits(candidate)
 
-        matches, found = seeds.search(
-            tx, scope, query, vector, k=k, allowed=allowed, filtered_index=backend.filtered_search
-        )
+        matches, found = seeds.search(tx, scope, query, vector, k=k, allowed=allowed, backend=backend)
         ranking = Ranking(question, matches, {each.id: each for each in found if admits(each)})
-        traversal.spread(tx, scope, ranking, vector, hops, admits)
-        known_facts = hindsight.rewind(tx, scope, scope.known_at, ranking, admits) if scope.known_at else {}
-        return hits_of(tx, scope, ranking, ranking.ranked(), k, known_facts)
+        ranked = traversal.spread(tx, scope, ranking, vector, hops, admits)
+        known_facts = {}
+        if scope.known_at:
+            known_facts = hindsight.rewind(tx, scope, scope.known_at, ranking, admits)
+            ranked = ranking.ranked()
+        return hits_of(tx, scope, ranking, ranked, k, known_facts)
 
     try:
         return backend.read(find)

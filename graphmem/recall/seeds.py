@@ -6,12 +6,14 @@ from typing import Any
 from graphmem.graph.database import Tx
 from graphmem.language.embedding import Vector
 from graphmem.language.terms import terms
+from graphmem.language.traits import TRAITS
 from graphmem.model.candidates import Candidate, Match
 from graphmem.model.filters import matches
 from graphmem.model.fusion import SEEDS
 from graphmem.model.retention import Age
 from graphmem.model.times import microseconds
 from graphmem.recall.scope import ALWAYS, Scope
+from graphmem.store.backend import Backend
 from graphmem.store.chunks import EVERYWHERE, scope_token
 
 _MOST_TERMS = 300
@@ -35,7 +37,7 @@ def search(
     *,
     k: int,
     allowed: set[str] | None,
-    filtered_index: bool,
+    backend: Backend,
 ) -> tuple[list[Match], list[Candidate]]:
     limit = max(SEEDS, 2 * k)
     sessions = _tokens(scope.session)
@@ -50,7 +52,11 @@ def search(
     ]
     narrowed = scope.period != ALWAYS or scope.known_at or allowed is not None
     options = {
-        "allowed" if allowed is not None else "filtered_index" if filtered_index else "plain_index": True,
+        "allowed"
+        if allowed is not None
+        else "filtered_index"
+        if backend.filtered_search
+        else "plain_index": True,
         "session": sessions,
         "period": scope.period != ALWAYS,
         "known_at": scope.known_at,
@@ -60,7 +66,7 @@ def search(
     candidates: list[Candidate] = []
     for by_project in (False, True):
         if some := [each for each in scopes if bool(each["projects"]) == by_project]:
-            [(rows, nodes)] = tx.run(
+            [(rows, embedder_id, nodes)] = tx.run(
                 "recall.seeds",
                 [name for name, wanted in (options | {"project": by_project}).items() if wanted],
                 scopes=some,
@@ -76,22 +82,31 @@ def search(
                 known_at=scope.known_by,
                 allowed=list(allowed or ()),
             )
+            backend.check_embedder_is_current(embedder_id)
             found += map(Match._make, rows)
             candidates += (as_candidate(node, scope) for node in nodes)
     return found, candidates
 
 
-def as_candidate(node: dict[str, Any], scope: Scope) -> Candidate:
-    turn, fact, age = node.pop("turn"), node.pop("fact"), node.pop("age")
-    candidate = Candidate(**node)
-    if age:
-        candidate.overdue = Age(*age).overdue(scope.lifetimes, microseconds(scope.now))
-    if turn:
-        candidate.role, candidate.speaker, candidate.length, with_assistant, facts = turn
-        candidate.among_people, candidate.facts = with_assistant is False, dict(facts)
-    if fact:
-        candidate.valid_from, candidate.valid_to, candidate.personal, sources = fact
-        candidate.sources = dict(sources)
+def as_candidate(row: list[Any], scope: Scope) -> Candidate:
+    """`row` is what the statement recall.candidate gives."""
+    *common, details = row
+    candidate = Candidate(*common)
+    if candidate.kind == "message":
+        candidate.role, candidate.speaker, candidate.length, candidate.turn, traits, session, facts, age = (
+            details
+        )
+        candidate.facts = dict(facts)
+        if traits:
+            candidate.asks, candidate.ends_asking, candidate.dated = (trait in traits for trait in TRAITS)
+        if session:
+            candidate.in_chat = session[1] > 1
+            candidate.among_people = candidate.in_chat and not session[0]
+        if age:
+            candidate.overdue = Age(*age).overdue(scope.lifetimes, microseconds(scope.now))
+    elif candidate.kind == "fact":
+        candidate.valid_from, candidate.valid_to, candidate.personal, sources, sessions = details
+        candidate.sources = dict(zip(sources, sessions, strict=True))
     return candidate
 
 

@@ -25,6 +25,8 @@ class Link:
     name: str
     borrowed_from: str | None = None
     """The turn before, if that is where the name stands. Forgetting it takes this link too."""
+    leads: bool = False
+    """The text opens with the name, so it is likely to be about it."""
 
 
 def id_of(owner: Owner, name: str) -> str:
@@ -73,6 +75,7 @@ def mention(locked: Locked, links: Iterable[Link], ids: dict[str, str]) -> None:
             "entity": ids[link.name],
             "named": id_of(locked.owner, link.name),
             "borrowed_from": link.borrowed_from,
+            "leads": link.leads or None,
         }
         for link in links
     }

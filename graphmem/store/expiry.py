@@ -56,7 +56,8 @@ def expire(locked: Locked, ids: Sequence[str], *, thin_out: bool) -> int:
     tx.run("messages.relink", sessions=sessions)
     tx.run("ageing.unindex_closed_values", uids=list(ids))
     repeats = tx.column("ageing.thin_out", uids=list(ids)) if thin_out else []
+    stated = claims.load(tx, claims.of_messages(tx, ids))
     touched, named = claims.delete(locked, [*dead_claims, *repeats])
-    timelines.recompute(locked, touched)
+    timelines.recompute(locked, touched.add(stated))
     entities.prune(locked, [*mentioned, *named])
     return len(dead_facts)

@@ -7,6 +7,7 @@ from typing import Any
 
 from graphmem.graph.database import Tx
 from graphmem.graph.values import fields
+from graphmem.language.traits import traits_of
 from graphmem.model.ids import derived_id
 from graphmem.model.messages import Message, Session
 from graphmem.model.owners import Owner
@@ -81,7 +82,15 @@ def unread(tx: Tx, owner: Owner, ids: Collection[str]) -> list[Unread]:
 
 def mark_read(locked: Locked, read: Sequence[Unread]) -> set[str]:
     """Returns the ids of those that still stand as they were read, and that nobody else has finished."""
-    rows = [{"uid": each.message.id, "revision": each.revision, "digest": each.digest} for each in read]
+    rows = [
+        {
+            "uid": each.message.id,
+            "revision": each.revision,
+            "digest": each.digest,
+            "traits": traits_of(each.message) or None,
+        }
+        for each in read
+    ]
     return set(locked.tx.column("messages.mark_read", messages=rows))
 
 

@@ -17,6 +17,7 @@ from graphmem.store import claims
 from graphmem.store.claims import StoredClaim, Touched
 from graphmem.store.owners import Locked
 
+_RECENT_SOURCES = 20
 _TIMED_FIELDS = [each.name for each in dataclass_fields(TimedClaim) if each.name != "value"]
 
 
@@ -35,7 +36,14 @@ class Derived:
     @property
     def digest(self) -> str:
         fact = self.fact
-        return derived_id(fact.text, fact.valid_to, fact.conflict, self.interval.exclusive, self.links)
+        return derived_id(
+            fact.text,
+            fact.valid_to,
+            fact.conflict,
+            sum(source.expired for source in fact.sources),
+            self.interval.exclusive,
+            self.links,
+        )
 
 
 @dataclass
@@ -156,6 +164,7 @@ def _derived(series: str, interval: Interval, by_id: dict[str, StoredClaim]) -> 
 
 
 def _row(locked: Locked, derived: Derived) -> dict[str, Any]:
+    recent = [source for source in reversed(derived.fact.sources) if not source.expired][:_RECENT_SOURCES]
     properties = locked.node(
         "fact",
         derived.fact.id,
@@ -165,5 +174,8 @@ def _row(locked: Locked, derived: Derived) -> dict[str, Any]:
         value_key=derived.interval.value,
         exclusive=derived.interval.exclusive,
         digest=derived.digest,
+        # Recall reads these for every fact that it weighs, which is cheaper than walking to the claims.
+        recent_sources=[source.id for source in recent],
+        recent_sessions=[source.session or "" for source in recent],
     )
     return {"properties": properties, "statements": derived.statements, **derived.links}

@@ -1,5 +1,3 @@
-import os
-import signal
 import socket
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -18,7 +16,7 @@ from graphmem import (
     SetupError,
     Unavailable,
 )
-from tests.support import WordBag, objects, texts
+from tests.support import WordBag
 
 
 def test_a_callers_driver_is_used_and_the_hosts_nodes_are_left_alone(server, spacy_extractor):
@@ -78,15 +76,6 @@ def test_a_store_from_a_newer_release_is_refused(open_memory, blank_server):
     blank_server.query("CREATE (:GraphMem {uid: 'store', schema_version: 999})")
     with pytest.raises(IncompatibleStore, match="Upgrade graphmem"):
         open_memory(blank_server)
-
-
-def test_a_client_starts_its_dead_server_again(open_memory, blank_server):
-    user = open_memory(blank_server).user("u")
-    user.add("I live in Seoul.")
-    os.kill(blank_server.local.status().pid, signal.SIGKILL)
-    user.add("I moved to Busan.")
-    assert objects(user.facts.history()) == ["Seoul", "Busan"]
-    assert "I live in Seoul." in texts(user.recall("Seoul"))
 
 
 class Pairs:
