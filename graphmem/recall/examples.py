@@ -29,7 +29,7 @@ def similar(backend: Backend, owner: Owner, question: str, k: int, namespace: st
                 vector,
                 k=max(k, 25) * factor,
                 allowed=None,
-                filtered_index=backend.filtered_search,
+                backend=backend,
             )
             nearest = [uid for match in sorted(matches, key=lambda m: -m.score) for uid in match.records]
             if (
