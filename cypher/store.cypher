@@ -30,6 +30,10 @@ RETURN properties(s)
 MATCH (s:GraphMem {uid: 'store'})
 SET s += $settings
 
+// name: vector_dimensions
+SHOW VECTOR INDEXES YIELD name, options WHERE name STARTS WITH 'graphmem_'
+RETURN options.indexConfig['vector.dimensions']
+
 // name: create_filtered_vector_index
 CYPHER 25
 CREATE VECTOR INDEX graphmem_vectors IF NOT EXISTS FOR (c:GraphMemChunk) ON c.embedding

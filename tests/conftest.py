@@ -63,6 +63,12 @@ def _spare_server(start_server):
         yield server
 
 
+@pytest.fixture(scope="session")
+def old_server(start_server):
+    with start_server("old", version="5.26.30") as server:
+        yield server
+
+
 @pytest.fixture
 def server(_main_server):
     """Holds no memories. Its store is always opened with `WordBag()`."""
@@ -72,7 +78,7 @@ def server(_main_server):
 
 @pytest.fixture
 def blank_server(_spare_server):
-    """Holds nothing, not even a schema: for another embedder, other settings or a restore."""
+    """Holds no store: for another embedder, other settings or a restore."""
     _spare_server.wipe()
     return _spare_server
 

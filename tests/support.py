@@ -78,7 +78,10 @@ class Server:
         self.query("MATCH (n) WHERE n.uid IS NULL OR n.uid <> 'store' DETACH DELETE n")
 
     def wipe(self):
+        """Deletes the store's settings too. The indexes stay, or Neo4j would plan every statement again."""
         self.query("MATCH (n) DETACH DELETE n")
+
+    def drop_schema(self):
         for row in self.query("SHOW CONSTRAINTS YIELD name"):
             self.query(f"DROP CONSTRAINT `{row['name']}`")
         for row in self.query("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'"):

@@ -3,6 +3,7 @@
 from graphmem.api.memory import GraphMemory
 from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
+from graphmem.language.extraction import GlinerExtractor, SpacyExtractor
 from graphmem.model.base import Record
 from graphmem.model.blocks import Block, Evicted
 from graphmem.model.decisions import Decision, Outcome
@@ -56,6 +57,7 @@ __all__ = [
     "FewShot",
     "ForgetResult",
     "Friendship",
+    "GlinerExtractor",
     "GraphMemError",
     "GraphMemory",
     "Hit",
@@ -84,6 +86,7 @@ __all__ = [
     "SetupError",
     "SharedMemory",
     "Source",
+    "SpacyExtractor",
     "Stats",
     "Step",
     "Summary",

@@ -52,8 +52,8 @@ def ensure_vector_index(database: Database, settings: dict[str, Any], *, filtere
     if "probe" not in settings or settings.get("vector_index") == wanted:
         return
     dimensions = len(settings["probe"])
-    # After a change of embedder, an index of the wanted kind may be there with the old size.
-    if settings.get("switching"):
+    # An index of another size is left by an earlier embedder.
+    if database.read(lambda tx: tx.value("store.vector_dimensions")) not in (None, dimensions):
         database.write(lambda tx: tx.run(f"store.drop_{wanted}_vector_index"))
     database.write(lambda tx: tx.run(f"store.drop_{other}_vector_index"))
     database.write(lambda tx: tx.run(f"store.create_{wanted}_vector_index", dimensions=dimensions))

@@ -6,12 +6,6 @@ from graphmem import GraphMemory
 from tests.support import NoExtraction, WordBag, objects, texts
 
 
-@pytest.fixture(scope="module")
-def old_server(start_server):
-    with start_server("old", version="5.26.30") as server:
-        yield server
-
-
 @pytest.fixture
 def open_old(old_server, spacy_extractor):
     old_server.clear()

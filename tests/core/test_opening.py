@@ -100,6 +100,7 @@ def add_and_forget(path, worker):
 
 
 def test_six_processes_migrate_add_and_forget_at_once(blank_server):
+    blank_server.drop_schema()
     with ProcessPoolExecutor(6, mp_context=get_context("spawn")) as pool:
         list(pool.map(add_and_forget, [blank_server.path] * 6, range(6)))
     patterns = (
