@@ -1,0 +1,76 @@
+"""Lists of messages: OpenAI's, ShareGPT's and LangChain's."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from graphmem.importers.fields import by_field, folded, label, time_of, turns_of
+from graphmem.importers.identity import as_conversation
+from graphmem.importers.items import Item, Skip, Turn, attempt
+from graphmem.importers.timestamps import Timestamps
+
+_LISTS = ("messages", "conversations", "conversation", "chatmessages", "items", "turns", "history")
+
+
+def messages_in(record: Any) -> list[Any] | None:
+    """None if the record is not a conversation."""
+    if isinstance(record, list):
+        return record
+    lists = (value for key, value in record.items() if isinstance(value, list) and folded(key) in _LISTS)
+    return next(lists, None)
+
+
+def dialect_of(record: Any) -> str | None:
+    messages = messages_in(record)
+    for message in [record] if messages is None else messages:
+        if isinstance(message, dict):
+            if "lc" in message or ("type" in message and "role" not in message and _body(message)):
+                return "langchain"
+            if "from" in message:
+                return "sharegpt"
+            if by_field(message).keys() & {"role", "content", "prompt"}:
+                return "openai"
+    return "openai" if messages == [] else None
+
+
+def read_chat(where: str, record: Any, times: Timestamps) -> Iterator[Item]:
+    """The record is a conversation, or a single message."""
+    messages = messages_in(record)
+    if messages is None:
+        yield from _message(where, record, times)
+        return
+    if not messages:
+        yield Skip(where, "empty conversation")
+        return
+    about = {} if isinstance(record, list) else {k: v for k, v in record.items() if v is not messages}
+    system = [Turn(where, about["system"], "system")] if about.get("system") else []
+    items: list[Item] = [*system]
+    for number, message in enumerate(messages, 1):
+        items += attempt(f"{where}, message {number}", _message, message, times)
+    given = by_field(about)
+    for turn in (item for item in items if isinstance(item, Turn)):
+        turn.user = turn.user or label(given.get("user"))
+        turn.project = turn.project or label(given.get("project"))
+        turn.metadata = (given.get("metadata") or {}) | turn.metadata
+    session = label(given.get("session", given.get("id")))
+    yield from as_conversation(items, session, time_of(where, given, times))
+
+
+def _body(message: dict[str, Any]) -> dict[str, Any] | None:
+    """Where a LangChain message has its fields: `dumpd`, `messages_to_dict` and `model_dump` differ."""
+    places = (message.get("kwargs"), message.get("data"), message)
+    return next((each for each in places if isinstance(each, dict) and "content" in each), None)
+
+
+def _message(where: str, message: dict[str, Any], times: Timestamps) -> Iterator[Item]:
+    if "role" in message or "type" not in message or not (body := _body(message)):
+        return turns_of(where, by_field(message), times)
+    kind = (message["id"][-1] if "lc" in message else message["type"]).lower()
+    kind = kind.removesuffix("chunk").removesuffix("message")
+    extra = by_field(body.get("additional_kwargs") or {})
+    given = ({} if "lc" in message else by_field(message)) | by_field(body)
+    given = extra | given | {"tool_calls": given.get("tool_calls") or extra.get("tool_calls")}
+    if kind == "chat":
+        given = {"speaker": given.pop("role", None)} | given
+    elif "speaker" not in given or kind not in ("", "text"):
+        given["role"] = kind
+    return turns_of(where, given, times)
