@@ -1,15 +1,17 @@
 """Text in. Raw messages are committed first, so that a model's failure loses nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from graphmem.ingest.consulting import consult, one_call_each, record_decisions
 from graphmem.ingest.intake import Intake
 from graphmem.ingest.rate_limits import retry_after
 from graphmem.ingest.reading import Reading, extract, read, usable_mentions
 from graphmem.language.extraction import build_extractor
+from graphmem.language.llm import required
 from graphmem.model.errors import GraphMemError, IncompleteWrite, ModelError
 from graphmem.model.extraction import Extractor, Mention, Utterance
 from graphmem.model.facts import Fact
@@ -54,9 +56,11 @@ class Outcome:
 
 class Pipeline:
     def __init__(self, backend: Backend, extractor: str | Extractor, llm: "BaseChatModel | None") -> None:
-        self._llm = llm
+        self._llm = required(llm, 'extractor="llm"') if extractor == "llm" else None
         self._backend = backend
-        self._extractor = build_extractor(extractor, language=backend.language)
+        self._extractor = build_extractor(
+            "spacy" if extractor == "llm" else extractor, language=backend.language
+        )
         self._extractor_is_loaded = not isinstance(extractor, str)
 
     def load_models(self) -> None:
@@ -117,50 +121,64 @@ class Pipeline:
         """Embeds the messages and writes what they say. One that a model fails on holds up no other."""
         batch = self._backend.read(lambda tx: messages.unread(tx, owner, ids))
         outcome.done |= set(ids) - {each.message.id for each in batch}
+        for part in [batch] if self._llm is None else one_call_each(batch):
+            readings, stopped = self._read(owner, part, outcome)
+            # The LLM comes after the retries, so that they never multiply its calls.
+            if self._llm is not None:
+                readings = consult(self._backend, self._llm, owner, readings)
+            if readings and (
+                changes := self._backend.write_existing(owner, partial(_write, readings=readings))
+            ):
+                outcome.note(changes, {said.id for reading in readings for said in reading.said})
+            outcome.done |= {reading.unread.message.id for reading in readings}
+            if stopped:
+                raise stopped
+
+    def _read(
+        self, owner: Owner, batch: Sequence[Unread], outcome: Outcome
+    ) -> tuple[list[Reading], ModelError | None]:
+        """All at once, or failing that one by one. Also returns the error that made it give up."""
+        embedder = self._backend.embedder()
         try:
-            self._finish(owner, batch, outcome)
+            return read(owner, batch, embedder, self._extractor), None
         except ModelError as error:
             if retry_after(error) is not None:
                 raise
             if len(batch) == 1:
                 outcome.failures[batch[0].message.id] = error
-            else:
-                self._finish_singly(owner, batch, outcome)
-
-    def _finish_singly(self, owner: Owner, batch: Sequence[Unread], outcome: Outcome) -> None:
+                return [], None
+        readings: list[Reading] = []
         in_a_row = 0
         for each in batch:
             try:
-                self._finish(owner, [each], outcome)
+                readings += read(owner, [each], embedder, self._extractor)
                 in_a_row = 0
             except ModelError as error:
                 if retry_after(error) is not None:
-                    raise
+                    return readings, error
                 outcome.failures[each.message.id] = error
                 in_a_row += 1
                 if in_a_row == _FAILURES_IN_A_ROW:
-                    raise
-
-    def _finish(self, owner: Owner, batch: Sequence[Unread], outcome: Outcome) -> None:
-        readings = read(owner, batch, self._backend.embedder(), self._extractor)
-        if changes := self._backend.write_existing(owner, partial(_write, readings=readings)):
-            outcome.note(changes, {said.id for reading in readings for said in reading.said})
-        outcome.done |= {each.message.id for each in batch}
+                    return readings, error
+        return readings, None
 
 
 def _write(locked: Locked, readings: Sequence[Reading]) -> Changes:
     standing = messages.mark_read(locked, [reading.unread for reading in readings])
     readings = [reading for reading in readings if reading.unread.message.id in standing]
     chunks.write(locked, [chunk for reading in readings for chunk in reading.chunks])
-    return stating.state(
+    changes = stating.state(
         locked,
         [said for reading in readings for said in reading.said],
         [mention for reading in readings for mention in reading.mentions],
         [link for reading in readings for link in reading.links],
     )
+    for reading in readings:
+        record_decisions(locked, reading)
+    return changes
 
 
-def batches(items: Sequence[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
     """Runs that are small enough for one transaction."""
     batch: list[T] = []
     size = 0

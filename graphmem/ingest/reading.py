@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graphmem.language.embedding import Embedder
+from graphmem.model.decisions import Decision
 from graphmem.model.errors import GraphMemError, ModelError
 from graphmem.model.extraction import USER, Claim, Extraction, Extractor, Mention, Utterance
 from graphmem.model.fencing import without_recalled
@@ -17,6 +18,7 @@ from graphmem.store import chunks, messages
 from graphmem.store.chunks import Chunk
 from graphmem.store.claims import Said
 from graphmem.store.entities import Link
+from graphmem.store.kinds import Entry
 from graphmem.store.messages import Unread
 
 _LONGEST_NAME = 512
@@ -32,19 +34,21 @@ class Reading:
     said: list[Said]
     mentions: list[Mention]
     links: list[Link]
+    extraction: Extraction
+    decisions: Sequence[tuple[Decision, Entry]] = ()
 
 
 def read(owner: Owner, batch: Sequence[Unread], embedder: Embedder, extractor: Extractor) -> list[Reading]:
-    utterances = [found for each in batch if (found := _utterance(owner, each.message, each.previous))]
+    utterances = [found for each in batch if (found := utterance_of(owner, each.message, each.previous))]
     extractions = dict(zip((each.id for each in utterances), extract(extractor, utterances), strict=True))
-    readings = [_reading(owner, each, extractions.get(each.message.id, Extraction())) for each in batch]
+    readings = [reading_of(owner, each, extractions.get(each.message.id, Extraction())) for each in batch]
     embedded = iter(chunks.embedded(embedder, [chunk for reading in readings for chunk in reading.chunks]))
     for reading in readings:
         reading.chunks[:] = [next(embedded) for _ in reading.chunks]
     return readings
 
 
-def _utterance(owner: Owner, message: Message, previous: Message | None) -> Utterance | None:
+def utterance_of(owner: Owner, message: Message, previous: Message | None) -> Utterance | None:
     text = without_recalled(message.text)
     if message.role not in ("user", "assistant") or not text.strip():
         return None
@@ -54,7 +58,7 @@ def _utterance(owner: Owner, message: Message, previous: Message | None) -> Utte
         speaker = message.name
     else:
         speaker = USER if owner.kind == "user" else None
-    before = previous and _utterance(owner, previous, None)
+    before = previous and utterance_of(owner, previous, None)
     return Utterance(**dict(message) | {"text": text}, speaker=speaker, previous=before)
 
 
@@ -80,7 +84,7 @@ def usable_mentions(extraction: Extraction) -> list[Mention]:
     return [each for each in extraction.entities if _is_name(each.name) and name_key(each.name) != USER]
 
 
-def _reading(owner: Owner, unread: Unread, extraction: Extraction) -> Reading:
+def reading_of(owner: Owner, unread: Unread, extraction: Extraction) -> Reading:
     message = unread.message
     mentions = usable_mentions(extraction)
     entity_keys = {name_key(name) for each in mentions for name in (each.name, *each.aliases)} | {USER}
@@ -109,7 +113,7 @@ def _reading(owner: Owner, unread: Unread, extraction: Extraction) -> Reading:
         for name in names
     ]
     statements = [chunk for each in said for chunk in each.chunks(owner)]
-    return Reading(unread, [*messages.chunks_of(message), *statements], said, mentions, links)
+    return Reading(unread, [*messages.chunks_of(message), *statements], said, mentions, links, extraction)
 
 
 def _tidied(claim: Claim) -> Claim:

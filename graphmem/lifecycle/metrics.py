@@ -57,6 +57,7 @@ class Metrics:
         waited = self._backend.now() - state.oldest_queued_at if state.oldest_queued_at else None
         stats = Stats(
             **dict(state),
+            **self._backend.read(lambda tx: tx.value("llm.usage")),
             queue_age_seconds=waited.total_seconds() if waited else 0,
             holdings=tuple(holdings),
             records=dict(records),
@@ -93,6 +94,11 @@ _GAUGES: dict[str, _Reading] = {
     "graphmem.bytes": lambda s: [(h.bytes, {"kind": h.kind, "tier": h.tier}) for h in s.holdings],
     "graphmem.queue.depth": lambda s: [(s.queued, {"state": "queued"}), (s.parked, {"state": "parked"})],
     "graphmem.queue.age": lambda s: [(s.queue_age_seconds, {})],
+    "graphmem.llm.calls": lambda s: [(s.llm_calls, {})],
+    "graphmem.llm.tokens": lambda s: [
+        (s.llm_input_tokens, {"direction": "input"}),
+        (s.llm_output_tokens, {"direction": "output"}),
+    ],
     "graphmem.hit_rate": lambda s: [(s.hit_rate, {})],
 }
 

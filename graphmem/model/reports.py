@@ -41,7 +41,19 @@ class Distribution(Frozen):
     p95: float | None = None
 
 
-class Stats(QueueState):
+class LlmUsage(Frozen):
+    """What the LLM tier has cost, over all owners. Tokens are estimated where the model reports none."""
+
+    llm_calls: int = 0
+    llm_input_tokens: int = 0
+    llm_output_tokens: int = 0
+    llm_unusable: int = 0
+    """Answers that were refused, or were not the JSON that was asked for."""
+    llm_dropped: int = 0
+    """Proposals that were malformed, or whose words were not in their message."""
+
+
+class Stats(QueueState, LlmUsage):
     queue_age_seconds: float = 0
     holdings: tuple[Holding, ...] = ()
     records: dict[str, int] = Field(default_factory=dict)
