@@ -18,10 +18,11 @@ WITH o, e WHERE e.uid = $self
 MERGE (o)-[:IS]->(e)
 
 // name: mention
+// `named` is the id of the name that the record uses, and `also` lists any others that it uses.
 UNWIND $mentions AS row
 MATCH (n:GraphMem {uid: row.record})
 MATCH (e:GraphMem {uid: row.entity})
-CREATE (n)-[:MENTIONS {named: row.named, borrowed_from: row.borrowed_from, leads: row.leads}]->(e)
+CREATE (n)-[:MENTIONS {named: row.named, also: row.also, borrowed_from: row.borrowed_from, leads: row.leads}]->(e)
 
 // name: unmention
 UNWIND $uids AS uid
@@ -39,6 +40,11 @@ RETURN DISTINCT e.uid
 // name: unmention_own
 UNWIND $uids AS uid
 MATCH (:GraphMem {uid: uid})-[mention:MENTIONS]->(e:GraphMem)
+// Expiry changes no timeline, so an alias that this text gave now stands by itself.
+CALL (mention, e) {
+  MATCH (alias:GraphMem {origin: 'text'})-[:ALIAS_OF]->(e) WHERE alias.uid IN mention.also + mention.named
+  REMOVE alias.origin
+}
 DELETE mention
 RETURN DISTINCT e.uid
 
@@ -50,7 +56,7 @@ WHERE e:Entity
 WITH e, EXISTS { (e)<-[:MENTIONS|SUBJECT|OBJECT|NAMES]-() } AS used
 CALL (e, used) {
   MATCH (alias:GraphMem)-[:ALIAS_OF]->(e)
-  WHERE NOT used OR NOT EXISTS { (e)<-[:MENTIONS|NAMES {named: alias.uid}]-() }
+  WHERE NOT used OR NOT EXISTS { (e)<-[use:MENTIONS|NAMES]-() WHERE alias.uid IN coalesce(use.also, []) + use.named }
   DETACH DELETE alias
 }
 SET e.aliases = COLLECT { MATCH (alias:GraphMem)-[:ALIAS_OF]->(e) RETURN alias.name ORDER BY alias.name }
@@ -85,28 +91,52 @@ DELETE old
 RETURN DISTINCT c.uid
 
 // name: make_alias
+// `origin` is 'text', 'acronym', or null for the caller. `through` lists the entities that it came along with.
 MATCH (kept:GraphMem {uid: $kept})
 MERGE (alias:GraphMem {uid: $uid})
 ON CREATE SET alias.name = $name, alias.owner = kept.owner
 REMOVE alias:Entity, alias.aliases
-SET alias:Alias, alias.kind = 'alias'
+SET alias:Alias, alias.kind = 'alias', alias.origin = $origin
 CREATE (alias)-[:ALIAS_OF]->(kept)
 WITH kept, alias
 CALL (kept, alias) {
   MATCH (other:GraphMem)-[old:ALIAS_OF]->(alias)
   CREATE (other)-[:ALIAS_OF]->(kept)
+  SET other.through = coalesce(other.through, []) + alias.uid
   DELETE old
 }
 SET kept.aliases = COLLECT { MATCH (a:GraphMem)-[:ALIAS_OF]->(kept) RETURN a.name ORDER BY a.name }
 
 // name: unmake_alias
+// The aliases that came along with it leave with it. Returns their ids and its own.
 MATCH (alias:GraphMem {uid: $uid})-[link:ALIAS_OF]->(kept:GraphMem)
 DELETE link
-REMOVE alias:Alias
-SET alias:Entity, alias.kind = 'entity', alias.aliases = [], alias.type = coalesce(alias.type, kept.type),
-    alias.parted = true,
-    kept.aliases = [name IN kept.aliases WHERE name <> alias.name]
-RETURN kept.uid
+REMOVE alias:Alias, alias.origin, alias.through
+SET alias:Entity, alias.kind = 'entity', alias.type = coalesce(alias.type, kept.type),
+    alias.parted = coalesce($parted, alias.parted)
+WITH alias, kept
+CALL (alias, kept) {
+  MATCH (own:GraphMem)-[old:ALIAS_OF]->(kept) WHERE alias.uid IN own.through
+  CREATE (own)-[:ALIAS_OF]->(alias)
+  SET own.through = own.through[..head([n IN range(0, size(own.through) - 1) WHERE own.through[n] = alias.uid])]
+  DELETE old
+  RETURN collect(own.uid) + $uid AS leaving
+}
+// A record that used names of both now mentions both.
+CALL (kept, leaving) {
+  MATCH (n:GraphMem)-[old:MENTIONS]->(kept) WHERE old.also IS NOT NULL
+  WITH n, old, [name IN old.also + old.named WHERE name IN leaving] AS going,
+    [name IN old.also + old.named WHERE NOT name IN leaving] AS staying
+  WHERE going <> [] AND staying <> []
+  CREATE (n)-[new:MENTIONS]->(kept)
+  SET new = properties(old)
+  SET new.named = going[0], new.also = CASE WHEN size(going) > 1 THEN going[1..] END,
+      old.named = staying[0], old.also = CASE WHEN size(staying) > 1 THEN staying[1..] END
+}
+WITH alias, kept, leaving
+SET alias.aliases = COLLECT { MATCH (a:GraphMem)-[:ALIAS_OF]->(alias) RETURN a.name ORDER BY a.name },
+    kept.aliases = COLLECT { MATCH (a:GraphMem)-[:ALIAS_OF]->(kept) RETURN a.name ORDER BY a.name }
+RETURN kept.uid, leaving
 
 // name: adjacent
 UNWIND $uids AS uid
@@ -115,6 +145,29 @@ WHERE NOT f.negated
   // include: facts.holds
 RETURN uid, f.uid, e {.uid, .name, .type, .aliases} ORDER BY e.name, f.uid
 
-// name: parted
-MATCH (e:GraphMem {uid: $uid})
-RETURN e.parted
+// name: standing
+MATCH (n:GraphMem {uid: $uid})
+RETURN n {.name, .origin, .parted, has_aliases: coalesce(n.aliases <> [], false),
+  alias_of: head([(n)-[:ALIAS_OF]->(e) | e.uid])}
+
+// name: set_origin
+MATCH (alias:GraphMem {uid: $uid})
+SET alias.origin = $origin
+
+// name: long_names
+UNWIND ['entity', 'alias'] AS kind
+MATCH (n:GraphMem {owner: $owner, kind: kind})
+WHERE n.name =~ '(?s).+[ -].+[ -].+'
+  AND (n.name STARTS WITH $initial OR toLower(n.name) STARTS WITH 'the ')
+RETURN n.name, coalesce(head([(n)-[:ALIAS_OF]->(e) | e.uid]), n.uid)
+
+// name: grounds
+// For entities with aliases: is the main name still used, and is each alias, alone and beside another name?
+UNWIND $uids AS uid
+MATCH (e:GraphMem {uid: uid}) WHERE e.aliases <> []
+WITH e, COLLECT { MATCH (e)<-[use:MENTIONS|NAMES]-() RETURN DISTINCT coalesce(use.also, []) + use.named } AS uses
+RETURN e.uid, any(names IN uses WHERE e.uid IN names), COLLECT {
+  MATCH (alias:GraphMem)-[:ALIAS_OF]->(e) WHERE any(names IN uses WHERE alias.uid IN names)
+  RETURN alias {.uid, .name, .origin, given: any(names IN uses WHERE alias.uid IN names AND size(names) > 1)}
+  ORDER BY size(coalesce(alias.through, [])), size(alias.name) DESC
+}

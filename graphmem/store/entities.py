@@ -1,5 +1,6 @@
 """Entities, their aliases and their mentions."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,7 +10,7 @@ from graphmem.graph.values import fields
 from graphmem.model.errors import NotFound
 from graphmem.model.extraction import USER, Mention
 from graphmem.model.facts import Entity
-from graphmem.model.names import name_key
+from graphmem.model.names import acronyms_of, as_acronym, name_key
 from graphmem.model.owners import Owner
 from graphmem.model.times import microseconds
 from graphmem.store.owners import Locked
@@ -64,11 +65,21 @@ def ensure(locked: Locked, mentions: Sequence[Mention], values: Iterable[str] = 
         locked.tx.run(
             "entities.write", owner_uid=owner.uid, entities=[*rows.values()], self=id_of(owner, USER)
         )
+    new = [row["name"] for row in rows.values() if row["name"] not in known]
+    if acronyms := {each for name in new for each in (as_acronym(name), *acronyms_of(name)) if each}:
+        from graphmem.store import merging  # It builds on this module.
+
+        merging.settle_acronyms(locked, acronyms)
+        ids |= {name: entity.id for name, entity in resolve(locked.tx, owner, names).items()}
     return ids
 
 
 def mention(locked: Locked, links: Iterable[Link], ids: dict[str, str]) -> None:
     """Draws MENTIONS. `ids` is what `ensure` returned."""
+    links = list(links)
+    used: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for link in links:
+        used[link.record, ids[link.name]].add(id_of(locked.owner, link.name))
     rows = {
         (link.record, ids[link.name]): {
             "record": link.record,
@@ -79,8 +90,9 @@ def mention(locked: Locked, links: Iterable[Link], ids: dict[str, str]) -> None:
         }
         for link in links
     }
-    if rows:
-        locked.tx.run("entities.mention", mentions=[*rows.values()])
+    mentions = [row | {"also": sorted(used[key] - {row["named"]}) or None} for key, row in rows.items()]
+    if mentions:
+        locked.tx.run("entities.mention", mentions=mentions)
 
 
 def unmention(locked: Locked, records: Collection[str]) -> list[str]:
@@ -89,8 +101,12 @@ def unmention(locked: Locked, records: Collection[str]) -> list[str]:
 
 
 def prune(locked: Locked, ids: Collection[str]) -> None:
+    """Deletes the entities and aliases that no text names any more."""
+    from graphmem.store import merging  # It builds on this module.
+
     if ids:
-        locked.tx.run("entities.prune", uids=list(set(ids)))
+        parted = merging.part_unfounded(locked, ids)
+        locked.tx.run("entities.prune", uids=list({*ids, *parted}))
 
 
 def list_all(tx: Tx, owner: Owner, of_type: str | None) -> list[Entity]:

@@ -1,11 +1,11 @@
 """Making two entities one, and two again."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import USER, Mention
 from graphmem.model.facts import Entity
-from graphmem.model.names import digits_differ
+from graphmem.model.names import acronyms_of, as_acronym, digits_differ
 from graphmem.store import claims, entities, profile, timelines
 from graphmem.store.owners import Locked
 
@@ -15,17 +15,16 @@ def merge(locked: Locked, kept_name: str, other_name: str) -> Entity:
     if other.id == entities.id_of(locked.owner, USER):
         kept, other = other, kept
     if kept.id != other.id:
-        _join(locked, kept.id, other.id, other.name)
+        _join(locked, kept.id, other.id, other.name, None)
+    elif (uid := entities.id_of(locked.owner, other_name)) != kept.id:
+        locked.tx.run("entities.set_origin", uid=uid, origin=None)
     return entities.named(locked.tx, locked.owner, kept.name)
 
 
 def unmerge(locked: Locked, alias: str) -> Entity:
     """Makes the alias an entity again, with what was said under that name."""
-    uid = entities.id_of(locked.owner, alias)
-    kept = locked.tx.value("entities.unmake_alias", uid=uid)
-    if kept is None:
+    if not _part(locked, entities.id_of(locked.owner, alias), for_good=True):
         raise InvalidInput(f"{alias!r:.80} is no alias. Pass one of an entity's aliases.")
-    redirect(locked, kept, uid, only_named=uid)
     return entities.named(locked.tx, locked.owner, alias)
 
 
@@ -33,17 +32,64 @@ def adopt_aliases(locked: Locked, mentions: Sequence[Mention]) -> None:
     """Joins the names that a text itself gives to one thing, unless the caller has parted them."""
     for mention in mentions:
         for alias in mention.aliases:
-            known = entities.resolve(locked.tx, locked.owner, [mention.name, alias])
-            kept, uid = known[mention.name].id, entities.id_of(locked.owner, alias)
-            taken = alias in known and (known[alias].id != uid or locked.tx.value("entities.parted", uid=uid))
-            is_user = uid == entities.id_of(locked.owner, USER)
-            if not (uid == kept or taken or is_user or digits_differ(mention.name, alias)):
-                _join(locked, kept, uid, alias)
+            uid = entities.id_of(locked.owner, alias)
+            standing = locked.tx.value("entities.standing", uid=uid) or {}
+            # What a text says beats a guess from initials.
+            is_guess = standing.get("origin") == "acronym"
+            taken = standing.get("parted") or (standing.get("alias_of") and not is_guess)
+            if taken or uid == entities.id_of(locked.owner, USER) or digits_differ(mention.name, alias):
+                continue
+            if is_guess:
+                _part(locked, uid)
+            if (kept := entities.named(locked.tx, locked.owner, mention.name).id) != uid:
+                _join(locked, kept, uid, alias, "text")
 
 
-def _join(locked: Locked, kept: str, other: str, other_name: str) -> None:
+def settle_acronyms(locked: Locked, acronyms: Iterable[str]) -> None:
+    """An acronym is an alias of the one name that it spells. A second such name takes that guess back."""
+    for letters in sorted(acronyms):
+        uid = entities.id_of(locked.owner, letters)
+        standing = locked.tx.value("entities.standing", uid=uid)
+        if not standing or standing["parted"] or standing["has_aliases"] or not as_acronym(standing["name"]):
+            continue
+        rows = locked.tx.run("entities.long_names", owner=locked.owner.key, initial=letters[0])
+        spelled = {entity for name, entity in rows if letters in acronyms_of(name)}
+        if standing["origin"] == "acronym" and len(spelled) > 1:
+            _part(locked, uid)
+        elif not standing["alias_of"] and len(spelled) == 1:
+            _join(locked, spelled.pop(), uid, standing["name"], "acronym")
+
+
+def part_unfounded(locked: Locked, ids: Collection[str]) -> list[str]:
+    """Undoes the merges that rested on text that has gone, and returns the aliases that were parted."""
+    parted = []
+    for entity, name_is_used, aliases in locked.tx.run("entities.grounds", uids=list(set(ids))):
+        is_nameless = not name_is_used and entity != entities.id_of(locked.owner, USER)
+        unfounded = [each for each in aliases if each["origin"] == "text" and not each["given"]]
+        leaving = aliases if is_nameless else unfounded
+        for alias in leaving:
+            _part(locked, alias["uid"])
+        # Names that only lost their main one are still one thing, under the fullest of them.
+        together = [each for each in leaving if each not in unfounded and each["origin"] != "acronym"]
+        for alias in together[1:]:
+            _join(locked, together[0]["uid"], alias["uid"], alias["name"], alias["origin"])
+        parted += [alias["uid"] for alias in leaving]
+    if parted:
+        profile.rewrite(locked)
+    return parted
+
+
+def _join(locked: Locked, kept: str, other: str, other_name: str, origin: str | None) -> None:
     redirect(locked, other, kept, only_named=None)
-    locked.tx.run("entities.make_alias", kept=kept, uid=other, name=other_name)
+    locked.tx.run("entities.make_alias", kept=kept, uid=other, name=other_name, origin=origin)
+
+
+def _part(locked: Locked, uid: str, *, for_good: bool = False) -> bool:
+    for kept, leaving in locked.tx.run("entities.unmake_alias", uid=uid, parted=for_good or None):
+        for name in leaving:
+            redirect(locked, kept, uid, only_named=name)
+        return True
+    return False
 
 
 def redirect(locked: Locked, source: str, target: str, only_named: str | None) -> None:
