@@ -91,7 +91,7 @@ class Timestamps:
         text = _YEAR_LAST.sub(lambda found: self._day(found, where).isoformat(), text, count=1)
         # A part that the text lacks would come from the default, so two defaults expose it.
         one, other = (
-            parser.parse(text, datetime.fromisoformat(default), tzinfos=_offset)
+            parser.parse(text, default=datetime.fromisoformat(default), tzinfos=_offset)
             for default in ("2000-01-01", "2004-03-03")
         )
         if one != other:
