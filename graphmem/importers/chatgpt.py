@@ -1,6 +1,7 @@
 """ChatGPT's data export. A conversation is a tree, with a branch for each edit and each retry."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from graphmem.importers.fields import label, turns_of
@@ -25,7 +26,11 @@ def read_chatgpt(where: str, record: dict[str, Any], times: Timestamps) -> Itera
         for item in attempt(f"{where}, message {key:.40}", _message, message, record.get("title"), times)
     ]
     session = label(record.get("conversation_id") or record.get("id"))
-    yield from as_conversation(items, session, times.read(record.get("create_time"), where))
+    began = None
+    # The messages have times of their own.
+    with suppress(InvalidInput):
+        began = times.read(record.get("create_time"), where)
+    yield from as_conversation(items, session, began)
 
 
 def _kept_branch(nodes: dict[str, Any], last: str | None) -> dict[str, None]:

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from typing import Any
 
 from graphmem.importers.items import Item, Skip, Turn
@@ -35,8 +36,8 @@ _ROLES = {
         "user": "user human me customer prompter 사용자 나",
         "assistant": "assistant ai gpt chatgpt bot chatbot model agent bard bing claude 어시스턴트 챗봇",
         "system": "system developer 시스템",
-        "tool": "tool function observation function_response tool_response",
-        "call": "function_call tool_call",
+        "tool": "tool function observation functionresponse toolresponse",
+        "call": "functioncall toolcall",
     }.items()
     for word in words.split()
 }
@@ -61,10 +62,10 @@ def by_field(record: Mapping[str, Any]) -> dict[str, Any]:
 def label(value: object) -> str | None:
     if isinstance(value, dict | list):
         raise InvalidInput(f"{value!r:.60} stands where a name or an id belongs.")
-    return None if value is None else str(value).strip() or None
+    return None if value is None else unicodedata.normalize("NFC", str(value)).strip() or None
 
 
-def time_of(where: str, given: Mapping[str, Any], times: Timestamps) -> Any:
+def time_of(where: str, given: Mapping[str, Any], times: Timestamps) -> datetime | None:
     in_parts = " ".join(str(given[part]) for part in ("date", "time") if given.get(part))
     return times.read(given.get("at") or in_parts, where)
 
@@ -105,13 +106,13 @@ def turns_of(where: str, given: Mapping[str, Any], times: Timestamps) -> Iterato
 
 def _role_and_name(role: str | None, speaker: str | None) -> tuple[str | None, str | None]:
     if role is None:
-        known = _ROLES.get((speaker or "").casefold())
+        known = _ROLES.get(folded(speaker or ""))
         return (known, None) if known else (None, speaker)
-    if role.casefold() not in _ROLES:
+    if folded(role) not in _ROLES:
         raise InvalidInput(
             f"The role {role!r:.40} is unknown. Use user, assistant, system or tool, and name for a speaker."
         )
-    return _ROLES[role.casefold()], speaker
+    return _ROLES[folded(role)], speaker
 
 
 def _parsed(value: Any) -> Any:

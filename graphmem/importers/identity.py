@@ -1,5 +1,6 @@
 """Sessions and ids that come out the same each time, and stay so when a history has grown."""
 
+import unicodedata
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -61,7 +62,8 @@ def _name_by_opening(turns: list[Turn]) -> str:
 
 
 def _content(turn: Turn) -> object:
-    return turn.role, turn.name, turn.content, turn.tool_calls, turn.at and microseconds(turn.at)
+    text = " ".join(unicodedata.normalize("NFC", str(turn.content)).split())
+    return turn.role, turn.name, text, turn.tool_calls, turn.at and microseconds(turn.at)
 
 
 def _opening(turns: list[Turn]) -> list[Turn]:

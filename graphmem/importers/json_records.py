@@ -10,7 +10,7 @@ from graphmem.model.errors import InvalidInput, LimitExceeded
 
 _BLOCK = 1024 * 1024
 _LONGEST_RECORD = 256 * _BLOCK
-_GAP = re.compile(r"(?:[\s,\ufeff\x1a\x1e]|(?://|#)[^\n]*\n)*")
+_GAP = re.compile(r"(?:[\s,\ufeff\x1a\x1e]|(?://|#)[^\n]*\n|```\w*)*")
 _LIST_OF_RECORDS = re.compile(r'\{\s*"(?:results|memories)"\s*:\s*\[')
 _WHOLE_LINE = re.compile(r"\S[^\n]*\n\s*\[")
 _decode = json.JSONDecoder(strict=False).raw_decode

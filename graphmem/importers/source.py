@@ -104,7 +104,9 @@ class Source:
         text.seek(0)
         if not head.strip():
             yield Skip(name, "empty file")
-        elif self._format == "csv" or not (self._format or starts_as_json(head) or name.endswith(".jsonl")):
+        elif self._format == "csv" or not (
+            self._format or starts_as_json(head) or name.endswith((".json", ".jsonl"))
+        ):
             self.formats.add("csv")
             yield from read_table(text, name, self._options.get("columns") or {}, self._times)
         else:

@@ -16,6 +16,7 @@ SHAPES = [
     ("chatgpt", chatgpt()),
     ("chatgpt", {"conversations": chatgpt()}),
     ("openai", json_lines(openai())),
+    ("openai", f"```json\n{json.dumps(openai())}\n```"),
     ("openai", openai()["messages"]),
     ("openai", json_lines(*openai()["messages"])),
     ("openai", [openai()["messages"]]),
@@ -71,12 +72,13 @@ def test_a_zip_gives_its_conversations_and_counts_the_rest(tmp_path):
         TABLE.replace(",", "\t").encode("utf-16"),
         TABLE.replace("\n", "\r\n").encode("utf-8-sig"),
         TABLE.encode("cp1252"),
+        TABLE.replace("user", "ＵＳＥＲ"),
         TABLE.replace("role,content,at", "ROLE , Message,Created At (UTC)"),
         "Messages\nExported in May,,\n\n" + TABLE.replace("\n", "\n,,\n\n"),
         TABLE.replace("2024-03-25", "25.03.2024").replace("2024-03-26", "26.03.2024"),
         gzip.compress(TABLE.encode(), mtime=0),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_table_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
     assert essence(read(saved(tmp_path, content))) == essence(read(saved(tmp_path, TABLE, "clean")))
