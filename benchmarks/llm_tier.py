@@ -18,7 +18,7 @@ BATCHES = (
 
 
 class LocalModel(SimpleChatModel):
-    generate: Any
+    write: Any
     new_tokens: int
 
     @property
@@ -27,7 +27,7 @@ class LocalModel(SimpleChatModel):
 
     def _call(self, messages: list[BaseMessage], *_: Any, **__: Any) -> str:
         chat = [{"role": "system" if m.type == "system" else "user", "content": m.text} for m in messages]
-        [output] = self.generate(
+        [output] = self.write(
             chat, max_new_tokens=self.new_tokens, do_sample=False, return_full_text=False
         )
         print(f"answer: {output['generated_text']!r}")
@@ -47,7 +47,7 @@ def main() -> None:
     model = load_from_hub(AutoModelForCausalLM.from_pretrained, chosen.model).float()
     tokenizer = load_from_hub(AutoTokenizer.from_pretrained, chosen.model)
     llm = LocalModel(
-        generate=pipeline("text-generation", model, tokenizer=tokenizer), new_tokens=chosen.new_tokens
+        write=pipeline("text-generation", model, tokenizer=tokenizer), new_tokens=chosen.new_tokens
     )
     warnings.filterwarnings("ignore", "The LLM's answer")
     found = {}
