@@ -1,5 +1,3 @@
-from itertools import permutations
-
 import pytest
 
 from graphmem import Claim, Extraction, Mention
@@ -31,7 +29,7 @@ def names(user):
     return {entity.name: entity.aliases for entity in user.entities.list()}
 
 
-@pytest.mark.parametrize("order", permutations(["QVR", "Quiet Valley Rail"]))
+@pytest.mark.parametrize("order", [("QVR", "Quiet Valley Rail"), ("Quiet Valley Rail", "QVR")])
 def test_an_acronym_joins_the_name_that_it_spells_until_it_is_parted(user, order):
     say(user, f"{order[0]}>Ghent", f"{order[1]}>Porto")
     assert names(user) == {"Quiet Valley Rail": ("QVR",)}
