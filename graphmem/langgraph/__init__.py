@@ -4,8 +4,22 @@ from graphmem.model.extras import needs_extra
 from graphmem.model.namespaces import USER_NAMESPACES, user_label
 
 with needs_extra("langgraph"):
+    from graphmem.langgraph.middleware import MemoryMiddleware
+    from graphmem.langgraph.nodes import MemoryState, recall_node, remember_node
     from graphmem.langgraph.runs import Context
     from graphmem.langgraph.saver import GraphMemSaver
     from graphmem.langgraph.store import GraphMemStore
+    from graphmem.langgraph.tools import memory_tools
 
-__all__ = ["USER_NAMESPACES", "Context", "GraphMemSaver", "GraphMemStore", "user_label"]
+__all__ = [
+    "USER_NAMESPACES",
+    "Context",
+    "GraphMemSaver",
+    "GraphMemStore",
+    "MemoryMiddleware",
+    "MemoryState",
+    "memory_tools",
+    "recall_node",
+    "remember_node",
+    "user_label",
+]

@@ -1,11 +1,13 @@
 """Who a LangGraph run is for. That comes from the application, and never from the model."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from uuid import UUID
 
 from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.runtime import Runtime
 
 from graphmem.model.errors import InvalidInput
@@ -61,3 +63,13 @@ def setting(config: RunnableConfig, name: str) -> Any:
 def carried(config: RunnableConfig, kind: type[T]) -> T | None:
     """LangGraph hands a run's runtime and checkpointer along in its config, under private keys."""
     return next((each for each in config.get("configurable", {}).values() if isinstance(each, kind)), None)
+
+
+@contextmanager
+def apart_from_the_run() -> Iterator[None]:
+    """Keeps the tokens of the memory's own LLM out of the agent's stream."""
+    token = var_child_runnable_config.set(None)
+    try:
+        yield
+    finally:
+        var_child_runnable_config.reset(token)

@@ -1,0 +1,84 @@
+"""`graphmem mcp`: the memory tools for MCP clients, and the keys to them."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from graphmem.cli.options import STORE_OPTIONS, DefaultGroup, open_memory, store_command
+from graphmem.cli.output import Shown, table
+
+if TYPE_CHECKING:
+    from graphmem import GraphMemory
+    from graphmem.api.keys import Keys
+
+
+@click.group(cls=DefaultGroup)
+def mcp() -> None:
+    """Serve memory to MCP clients. With no subcommand, `serve`."""
+
+
+@mcp.command(params=list(STORE_OPTIONS))
+@click.option(
+    "--user", "-u", envvar="GRAPHMEM_USER", default="default", show_default=True, help="Whose memory."
+)
+@click.option("--project", help="Open only this project.")
+@click.option("--http", is_flag=True, help="Serve streamable HTTP. Each request's key chooses the user.")
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
+def serve(user: str, project: str | None, http: bool, host: str, port: int, **store: Any) -> None:
+    """Serve one user on standard input and output, or the holders of keys over HTTP."""
+    from graphmem.mcp import serve_http, serve_stdio
+
+    for name in ("user", "project") if http else ("host", "port"):
+        if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            fix = "Set it on a key: graphmem mcp keys create." if http else "Add --http."
+            raise click.UsageError(f"--{name} does not apply to {'HTTP' if http else 'stdio'}. {fix}")
+    memory = open_memory(**store)
+    if http:
+        memory.warm_up()
+        serve_http(
+            memory, host=host, port=port, on_listening=lambda url: click.echo(f"Serving {url}", err=True)
+        )
+    else:
+        serve_stdio(memory, user, project=project)
+
+
+@mcp.group(cls=DefaultGroup)
+def keys() -> None:
+    """List, create and revoke the keys of the HTTP server."""
+
+
+@store_command(keys, "list")
+@click.option("--user", "-u", help="Only this user's.")
+def list_keys(memory: "GraphMemory", user: str | None) -> Shown:
+    """List the keys, without their secrets."""
+    found = _keys(memory).list(user)
+    return Shown(found, table([key.model_dump() for key in found]) if found else "No keys.")
+
+
+@store_command(keys)
+@click.option("--user", "-u", required=True, help="Whose memory it opens.")
+@click.option("--project", help="Open only this project.")
+@click.option("--name", help="A note on what the key is for.")
+def create(memory: "GraphMemory", user: str, project: str | None, name: str | None) -> Shown:
+    """Create a key, and print its secret. That is shown only once."""
+    key = _keys(memory).create(user, project=project, name=name)
+    return Shown(key, key.secret)
+
+
+@store_command(keys)
+@click.argument("id")
+def revoke(memory: "GraphMemory", id: str) -> Shown:
+    """Revoke the key with this ID or secret, on running servers too."""
+    key = _keys(memory).revoke(id)
+    return Shown(key, f"Revoked {key.id}.")
+
+
+def _keys(memory: "GraphMemory") -> "Keys":
+    from graphmem.api.keys import Keys
+
+    return Keys(memory)
+
+
+COMMANDS = [mcp]

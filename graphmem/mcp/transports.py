@@ -1,0 +1,101 @@
+"""Serving over stdio for one user, and over streamable HTTP for whoever holds a key."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from typing import Any
+
+import uvicorn
+from mcp.server import ServerRequestContext
+from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend
+from mcp.server.auth.provider import AccessToken
+from mcp.server.stdio import stdio_server
+from starlette.applications import Starlette
+from starlette.authentication import AuthenticationError
+from starlette.middleware.authentication import AuthenticationMiddleware
+from starlette.responses import JSONResponse
+
+from graphmem.api.agent_tools import Seat
+from graphmem.api.facade import AnyMemory, synchronous
+from graphmem.api.keys import Keys
+from graphmem.api.offloading import off_loop
+from graphmem.mcp.server import build_server
+from graphmem.model.errors import SetupError, Unavailable
+from graphmem.model.keys import Key
+
+LOOPBACK = "127.0.0.1"
+
+
+class _KeyToken(AccessToken):
+    key: Key
+
+
+class _KeyVerifier:
+    def __init__(self, keys: Keys) -> None:
+        self._keys = keys
+
+    async def verify_token(self, token: str) -> AccessToken | None:
+        try:
+            key = await off_loop(self._keys.check, token.strip())
+        except Unavailable as error:
+            raise AuthenticationError from error
+        return None if key is None else _KeyToken(token=token, client_id=key.id, scopes=[], key=key)
+
+
+def serve_stdio(memory: AnyMemory, user_id: str, *, project: str | None = None) -> None:
+    """Serves one user, or one project of theirs, until standard input ends."""
+    seat = _seat(memory, user_id, project)
+    server = build_server(lambda _: seat)
+
+    async def serve() -> None:
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    asyncio.run(serve())
+
+
+def http_app(memory: AnyMemory, *, host: str = LOOPBACK) -> Starlette:
+    """An ASGI app that serves /mcp. With a loopback `host`, it refuses other Host and Origin headers."""
+
+    def seat_of(context: ServerRequestContext[Any]) -> Seat:
+        assert context.request is not None
+        key = context.request.user.access_token.key
+        return _seat(memory, key.user_id, key.project)
+
+    verifier = _KeyVerifier(Keys(memory))
+    # With no sessions, each request is judged by its own key, and any process can answer it.
+    app = build_server(seat_of).streamable_http_app(
+        stateless_http=True, json_response=True, host=host, token_verifier=verifier
+    )
+    app.add_middleware(
+        AuthenticationMiddleware,
+        backend=BearerAuthBackend(verifier),
+        on_error=lambda *_: JSONResponse({"error": "The database cannot be reached. Try again later."}, 503),
+    )
+    return app
+
+
+def serve_http(
+    memory: AnyMemory, *, port: int, host: str = LOOPBACK, on_listening: Callable[[str], object] | None = None
+) -> None:
+    """Serves until it is interrupted. Port 0 picks a free one, and `on_listening` is given the URL."""
+    is_ipv6 = ":" in host
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another host or port."
+        ) from None
+    with listener:
+        if on_listening:
+            on_listening(f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}/mcp")
+        config = uvicorn.Config(
+            http_app(memory, host=host), log_level="warning", timeout_graceful_shutdown=10
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _seat(memory: AnyMemory, user_id: str, project: str | None) -> Seat:
+    opened = synchronous(memory)
+    project = opened._backend.checks.optional_name(project, "project")
+    return Seat(opened.user(user_id), project, confined=project is not None)
