@@ -162,7 +162,7 @@ def _with_body(node: ast.FunctionDef, statement: str) -> str:
 @cache
 def _imports_of(module: ModuleType) -> dict[str, str]:
     """The statement that brings in each name, those under TYPE_CHECKING included."""
-    found = {}
+    found: dict[str, str] = {}
     for node in ast.walk(ast.parse(inspect.getsource(module))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             start = f"from {node.module} " if isinstance(node, ast.ImportFrom) else ""

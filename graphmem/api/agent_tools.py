@@ -72,7 +72,8 @@ class Tool(BaseModel):
         problems = "; ".join(
             f"{'.'.join(map(str, each['loc'])):.60}: {each['msg']}" for each in error.errors()[:5]
         )
-        return f"Wrong arguments. {problems}. Call {cls.tool_name} again; it takes {', '.join(cls.model_fields)}."
+        names = ", ".join(cls.model_fields)
+        return f"Wrong arguments. {problems}. Call {cls.tool_name} again; it takes {names}."
 
 
 class SearchMemory(Tool):
@@ -244,7 +245,7 @@ class AskWhy(Tool):
 
 
 class LookUpToolCall(Tool):
-    """Get the result of an earlier call of another tool with exactly these arguments, to avoid repeating it."""
+    """Get what another tool returned earlier for exactly these arguments, instead of calling it again."""
 
     tool_name = "look_up_tool_call"
     effect = "reads"
@@ -259,7 +260,8 @@ class LookUpToolCall(Tool):
         if call is None:
             return "No earlier call with these arguments succeeded. Call the tool itself."
         result = call.result if isinstance(call.result, str) else json.dumps(call.result, ensure_ascii=False)
-        return f"On {call.at.isoformat(timespec='seconds')} it returned:\n{as_data(clip(result, _ANSWER_TOKENS))}"
+        moment = call.at.isoformat(timespec="seconds")
+        return f"At {moment} it returned:\n{as_data(clip(result, _ANSWER_TOKENS))}"
 
 
 TOOLS: dict[str, type[Tool]] = {

@@ -83,9 +83,7 @@ class Conversation:
         ]
         packer = Packer(budget)
         # Short of room, the user's own words come first, and of those the newest.
-        for number, message in enumerate(
-            sorted(reversed(wanted), key=lambda message: message.role != "user")
-        ):
+        for number, message in enumerate(sorted(wanted[::-1], key=lambda message: message.role != "user")):
             entry = f"[{message.at.date()} {message.name or message.role}] {message.text}"
             packer.add("Just stored, and not reflected above; newest first", entry, clipped=not number)
         return packer.text()

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import neo4j
-
 from graphmem.graph.database import Tx
 from graphmem.model.errors import InvalidInput
 from graphmem.model.ids import derived_id
@@ -82,7 +80,8 @@ def put(
 ) -> None:
     """`saved` holds only the values that changed, and `versions` names all of the checkpoint's."""
     keys = {name: _VALUES + derived_id(saved.namespace, name, version) for name, version in versions.items()}
-    values, parts = [], {}
+    values = []
+    parts: dict[str, Blob] = {}
     for channel, (*earlier, last) in saved.values:
         named = [(_part_key(blob), blob) for blob in earlier]
         parts |= dict(named)
@@ -220,7 +219,7 @@ def _save(backend: Backend, thread: Thread, statement: str, **parameters: Any) -
                 f"The thread {thread.name!r:.60} is being erased with its user. Start a new one."
             )
 
-    if not backend.database.in_session(neo4j.WRITE_ACCESS, lambda session: save(Tx(session))):
+    if not backend.database.write_at_once(save):
         backend.write(thread.user or EVERYONE, open_and_save)
 
 
