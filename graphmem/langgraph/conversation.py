@@ -81,9 +81,10 @@ class Conversation:
             and self.run.project in (None, message.project)
             and not (message.session == self.run.thread and message.message_id in in_prompt)
         ]
+        wanted.reverse()
         packer = Packer(budget)
         # Short of room, the user's own words come first, and of those the newest.
-        for number, message in enumerate(sorted(wanted[::-1], key=lambda message: message.role != "user")):
+        for number, message in enumerate(sorted(wanted, key=lambda message: message.role != "user")):
             entry = f"[{message.at.date()} {message.name or message.role}] {message.text}"
             packer.add("Just stored, and not reflected above; newest first", entry, clipped=not number)
         return packer.text()
