@@ -6,7 +6,7 @@ from langchain_core.messages import BaseMessage
 
 from graphmem.api.memory import GraphMemory
 from graphmem.langgraph.runs import Run, apart_from_the_run
-from graphmem.langgraph.turns import current_turn, question
+from graphmem.langgraph.turns import to_store, question
 from graphmem.model.errors import InvalidInput
 from graphmem.model.messages import Message
 from graphmem.model.packing import Packer
@@ -57,7 +57,7 @@ class Conversation:
         return "\n".join(filter(None, [context.text, pending]))
 
     def remember(self, messages: Sequence[BaseMessage], *, background: bool) -> None:
-        turn = current_turn(messages, self._memory.policy)
+        turn = to_store(messages, self._memory.policy)
         with apart_from_the_run():
             self.user.add(turn, session=self.run.thread, project=self.run.project, background=background)
 

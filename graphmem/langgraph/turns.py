@@ -22,26 +22,19 @@ def is_from_user(message: BaseMessage) -> bool:
     return isinstance(message, HumanMessage) and "lc_source" not in message.additional_kwargs
 
 
-def turn_start(messages: Sequence[BaseMessage]) -> int:
-    """Where the current turn begins. Earlier questions that never got an answer belong to it."""
-    asked = [place for place, message in enumerate(messages) if is_from_user(message)]
-    answers = [
-        place
-        for place, message in enumerate(messages[: asked[-1] if asked else 0])
-        if isinstance(message, AIMessage) and not message.tool_calls
-    ]
-    return next((place for place in asked if not answers or place > answers[-1]), 0)
+def current(messages: Sequence[BaseMessage]) -> Sequence[BaseMessage]:
+    """The turn under way: the user's last messages in a row, and all that has followed."""
+    start = None
+    for place in reversed(range(len(messages))):
+        if is_from_user(messages[place]):
+            start = place
+        elif start is not None and isinstance(messages[place], AIMessage | ToolMessage):
+            break
+    return messages[start:]
 
 
 def question(messages: Sequence[BaseMessage]) -> str:
-    """What the user has just said, in one message or several in a row."""
-    said: list[str] = []
-    for message in reversed(messages):
-        if is_from_user(message):
-            said.insert(0, message.text)
-        elif said:
-            break
-    return "\n".join(said)
+    return "\n".join(message.text for message in current(messages) if is_from_user(message))
 
 
 def stored_ids(messages: Sequence[BaseMessage]) -> list[str]:
@@ -62,9 +55,9 @@ def stored_ids(messages: Sequence[BaseMessage]) -> list[str]:
     return ids
 
 
-def current_turn(messages: Sequence[BaseMessage], policy: Policy) -> list[dict[str, Any]]:
-    """As `add` takes it. System messages are left out."""
-    turn = messages[turn_start(messages) :]
+def to_store(messages: Sequence[BaseMessage], policy: Policy) -> list[dict[str, Any]]:
+    """The current turn as `add` takes it. System messages are left out."""
+    turn = current(messages)
     return [
         _as_dict(message, policy) | {"id": id}
         for message, id in zip(turn, stored_ids(turn), strict=True)
