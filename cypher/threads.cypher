@@ -117,7 +117,7 @@ RETURN v.channel
 
 // name: of_runs
 UNWIND $runs AS run
-MATCH (t:GraphMem)-[:HAS_CHECKPOINT]->(n:GraphMem {series: run})
+MATCH (t:GraphMem)-[:HAS_CHECKPOINT]->(n:GraphMem {series: run}) USING INDEX SEEK n:GraphMem(series)
 RETURN t.thread_id, collect(n.uid)
 
 // name: delete_checkpoints
