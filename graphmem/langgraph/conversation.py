@@ -6,7 +6,7 @@ from langchain_core.messages import BaseMessage
 
 from graphmem.api.memory import GraphMemory
 from graphmem.langgraph.runs import Run, apart_from_the_run
-from graphmem.langgraph.turns import to_store, question
+from graphmem.langgraph.turns import question, to_store
 from graphmem.model.errors import InvalidInput
 from graphmem.model.messages import Message
 from graphmem.model.packing import Packer

@@ -7,11 +7,9 @@ from tests.agents.graphs import sequence, thread, writes
 from tests.support import NoExtraction, WordBag
 
 
-def test_threads_items_and_keys(start_server):
-    with (
-        start_server("old", version="5.26.30") as server,
-        GraphMemory(driver=server.driver, embedder=WordBag(), extractor=NoExtraction()) as memory,
-    ):
+def test_threads_items_and_keys(old_server):
+    old_server.clear()
+    with GraphMemory(driver=old_server.driver, embedder=WordBag(), extractor=NoExtraction()) as memory:
         saver, store, keys = GraphMemSaver(memory), GraphMemStore(memory), Keys(memory)
         graph = sequence(saver, a=writes("a"))
         graph.invoke({"log": list(range(20))}, thread(user_id="alice", run_id="first"))
@@ -20,7 +18,7 @@ def test_threads_items_and_keys(start_server):
         assert len(list(saver.list(None))) == 4
         assert graph.get_state(thread("copy")).values["log"] == [*range(20), "a"]
         saver.delete_for_runs(["first"])
-        assert server.count("(:SavedCheckpoint|SavedValue|SavedWrite)") == 0
+        assert old_server.count("(:SavedCheckpoint|SavedValue|SavedWrite)") == 0
 
         store.put(("memories", "alice"), "drink", {"text": "tea", "cups": 3}, ttl=5)
         assert store.search(("memories",), query="tea", filter={"cups": 3})[0].score > 0.3
