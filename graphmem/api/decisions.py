@@ -165,7 +165,9 @@ class Decisions(Group):
         ]
         mentions = [*(mention for some in found for mention in some), *options]
         scope = {"project": decision.project, "session": decision.session}
-        return entry_for(self._backend, decision.id, "decision", [whole], decision.at, mentions, **scope)
+        return entry_for(
+            self._backend, decision.id, "decision", [whole, decision.text], decision.at, mentions, **scope
+        )
 
     def _sources(self, tx: Tx, cited: builtins.list[str], session: str | None) -> set[str]:
         """A fact brings its messages along, since its own node can be replaced."""

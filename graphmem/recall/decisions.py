@@ -10,10 +10,21 @@ from graphmem.store import decisions
 from graphmem.store.backend import Backend
 
 _CAPITALISED = regex.compile(r"(?<=\w\W+)\w*\p{Lu}\w*")
+_CANDIDATES = 15
+_KEYWORDS_KEPT = 0.3
+_NAMES_AN_ALTERNATIVE = 2.0
 
 
 def matching(backend: Backend, scope: Scope, text: str, k: int) -> list[Decision]:
-    return [hit.record for hit in recall(backend, scope, text, k, hops=0) if isinstance(hit.record, Decision)]
+    """Among a few dozen decisions any shared word looks rare, so keywords count for less than in recall."""
+    asked = set(terms(text))
+    scored = []
+    for hit in recall(backend, scope, text, max(k, _CANDIDATES), hops=0):
+        if isinstance(hit.record, Decision):
+            named = any(words and words <= asked for words in map(set, map(terms, hit.record.alternatives)))
+            discount = (1 - _KEYWORDS_KEPT) * hit.explanation.get("keywords", 0.0)
+            scored.append((hit.score - discount + named * _NAMES_AN_ALTERNATIVE, hit.record))
+    return [decision for _, decision in sorted(scored, key=lambda each: -each[0])[:k]]
 
 
 def why(backend: Backend, scope: Scope, question: str, k: int) -> list[Decision]:
