@@ -50,8 +50,8 @@ def test_the_answer_to_a_matching_turn_is_found(alice):
         [{"name": "Noor", "content": "Which marathon was it?"}, {"name": "Ben", "content": "Rotterdam!"}],
         session="s",
     )
-    hits = alice.recall("Which marathon?", k=2)
-    assert (hits[1].text, hits[1].path[-1].via) == ("Rotterdam!", "NEXT")
+    last_steps = {hit.text: hit.path[-1].via for hit in alice.recall("Which marathon?", k=2)}
+    assert last_steps == {"Which marathon was it?": "vector+keywords", "Rotterdam!": "NEXT"}
 
 
 @pytest.mark.parametrize("values", [30, 120])
