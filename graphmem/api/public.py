@@ -1,5 +1,6 @@
 """The names that `graphmem` exports."""
 
+from graphmem.api.asynchronous import AsyncGraphMemory, AsyncUserMemory
 from graphmem.api.memory import GraphMemory
 from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
@@ -38,6 +39,8 @@ from graphmem.model.window import Window
 
 __all__ = [
     "AddResult",
+    "AsyncGraphMemory",
+    "AsyncUserMemory",
     "Block",
     "Claim",
     "ColdStorageError",

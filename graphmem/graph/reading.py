@@ -29,7 +29,12 @@ def read_only(
 
 def _refuse_administration(database: Database, query: str) -> None:
     """Read mode stops writes to the graph, but not commands that change users or end transactions."""
-    summary = database.read(lambda tx: tx.runner.run(f"EXPLAIN {query}").consume())
-    operator = str((summary.plan or {}).get("operatorType", ""))
-    if summary.query_type != "r" or "TerminateTransactions" in f"{operator}{summary.plan}":
+    try:
+        summary = database.read(lambda tx: tx.runner.run(f"EXPLAIN {query}").consume())
+    except QueryError as error:
+        # It cannot run either, and its own error gives the position without our prefix.
+        if getattr(error.__cause__, "code", "").endswith("SyntaxError"):
+            return
+        raise
+    if summary.query_type != "r" or "TerminateTransactions" in str(summary.plan):
         raise QueryError("This query would write or administer the server, and only reads are allowed here.")

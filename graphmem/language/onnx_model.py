@@ -12,7 +12,8 @@ import numpy as np
 from graphmem.language.embedding import Matrix, Vector
 from graphmem.language.onnx_export import export_embedder
 from graphmem.language.sentence_model import WindowedModel
-from graphmem.local.fetch import fetch_once
+from graphmem.local.fetch import Job, fetch_once, one_line
+from graphmem.model.errors import SetupError
 
 _EXPORT_FORMAT = 1
 _MOST_THREADS = 8
@@ -50,12 +51,19 @@ class Exported:
 
 @cache
 def exported(name: str, export: Callable[[str, Path], None]) -> Exported:
-    folder = f"onnx-{_EXPORT_FORMAT}-{name.replace('/', '--')}"
-    return Exported(fetch_once(folder, f"the model {name}", lambda job: export(name, job.staging)))
+    def fill(job: Job) -> None:
+        try:
+            export(name, job.staging)
+        except (RuntimeError, ValueError, TypeError, ImportError) as error:
+            raise SetupError(
+                f"Could not export {name} to ONNX: {one_line(error)}. To run it on torch, pass its folder."
+            ) from error
+
+    return Exported(fetch_once(f"onnx-{_EXPORT_FORMAT}-{name.replace('/', '--')}", f"the model {name}", fill))
 
 
 class OnnxModel(WindowedModel):
-    """One of the default models, whose int8 form is known to recall as well as the original."""
+    """One of the default models. Others stay on torch, since not every model survives export and int8."""
 
     def __init__(self, name: str) -> None:
         self.name = name

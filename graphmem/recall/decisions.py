@@ -11,7 +11,7 @@ from graphmem.store.backend import Backend
 
 _CAPITALISED = regex.compile(r"(?<=\w\W+)\w*\p{Lu}\w*")
 _CANDIDATES = 15
-_KEYWORDS_KEPT = 0.3
+_KEYWORDS_KEPT = 0.15
 _NAMES_AN_ALTERNATIVE = 2.0
 
 

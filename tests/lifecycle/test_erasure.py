@@ -39,7 +39,7 @@ def test_every_kind_and_queued_work_goes(open_idle, server):
     user.blocks.set("sweets", "marzipan")
     user.decisions.record("Buy marzipan", alternatives=["nougat"])
     user.tool_calls.record("order", {"what": "marzipan"}, "done")
-    memory.user("bo").friends.add("wen")
+    user.friends.add("bo")
     memory.prompts.set("p", system_prompt="Be kind.")
     memory.prompts.feedback("p", answer="marzipan", feedback="good", user="wen")
     user.erase()
