@@ -73,8 +73,8 @@ def time_of(where: str, given: Mapping[str, Any], times: Timestamps) -> datetime
 def turns_of(where: str, given: Mapping[str, Any], times: Timestamps) -> Iterator[Item]:
     """`given` is by field. A prompt with its reply makes two turns."""
     if "content" not in given and given.keys() & {"prompt", "reply"}:
-        for role, field in (("user", "prompt"), ("assistant", "reply")):
-            said = {"role": role, "content": given.get(field, ""), "speaker": None}
+        for side, field in (("user", "prompt"), ("assistant", "reply")):
+            said = {"role": side, "content": given.get(field, ""), "speaker": None}
             yield from turns_of(where, {**given, **said}, times)
         return
     role, name = _role_and_name(label(given.get("role")), label(given.get("speaker")))
@@ -100,7 +100,11 @@ def turns_of(where: str, given: Mapping[str, Any], times: Timestamps) -> Iterato
         is_note=not (role or name),
         metadata=(metadata if isinstance(metadata, dict) else {"metadata": metadata}) | given.get("rest", {}),
         tool_calls=calls if isinstance(calls, list) else [calls],
-        **{field: label(given.get(field)) for field in ("id", "session", "user", "project", "tool_call_id")},
+        id=label(given.get("id")),
+        session=label(given.get("session")),
+        user=label(given.get("user")),
+        project=label(given.get("project")),
+        tool_call_id=label(given.get("tool_call_id")),
     )
 
 

@@ -87,7 +87,7 @@ class Timestamps:
         with suppress(ValueError):
             return datetime.fromisoformat(text)
         for pattern, replacement in _RESPELLINGS:
-            text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+            text = pattern.sub(replacement, text)
         text = _YEAR_LAST.sub(lambda found: self._day(found, where).isoformat(), text, count=1)
         # A part that the text lacks would come from the default, so two defaults expose it.
         one, other = (
