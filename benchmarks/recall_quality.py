@@ -30,7 +30,9 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--sets", nargs="+", default=recall_sets.SETS)
     arguments.add_argument("--modes", nargs="+", choices=MODES, default=["default"])
-    arguments.add_argument("--store", type=Path, help="keep the store here, so that a second run loads nothing")
+    arguments.add_argument(
+        "--store", type=Path, help="keep the store here, so that a second run loads nothing"
+    )
     arguments.add_argument("--embedder", help="another model's name or folder")
     chosen = arguments.parse_args()
     with temporary_store(chosen.store, embedder=chosen.embedder) as memory:
@@ -38,7 +40,9 @@ def main() -> None:
         for mode in chosen.modes:
             for name in chosen.sets:
                 asked = recall_sets.questions(chosen.data, [name])
-                report(mode, name, {q: share_found(q, MODES[mode](memory.user(q.user), q.text)) for q in asked})
+                report(
+                    mode, name, {q: share_found(q, MODES[mode](memory.user(q.user), q.text)) for q in asked}
+                )
 
 
 if __name__ == "__main__":

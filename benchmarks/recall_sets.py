@@ -19,7 +19,7 @@ class Question:
     evidence: frozenset[str]
     kind: str
     held_out: bool
-    """Weights were chosen without it: the last two of LoCoMo's conversations, elsewhere every other question."""
+    """Weights were fitted without it: LoCoMo's last two conversations, elsewhere every other question."""
 
 
 def cases(data: Path, name: str) -> dict[str, Any]:
@@ -34,7 +34,9 @@ def questions(data: Path, names: Iterable[str] = SETS) -> Iterator[Question]:
         for place, (user, case) in enumerate(found.items()):
             for number, asked in enumerate(case["questions"]):
                 held_out = place >= len(found) - 2 if len(found) > 2 else number % 2 == 1
-                yield Question(name, user, asked["text"], frozenset(asked["evidence"]), asked["kind"], held_out)
+                yield Question(
+                    name, user, asked["text"], frozenset(asked["evidence"]), asked["kind"], held_out
+                )
 
 
 def load(memory: GraphMemory, data: Path, names: Iterable[str] = SETS) -> None:

@@ -1,7 +1,9 @@
 """A simulated year in bounded mode: do the store, recall and the worker's memory level off?"""
 
 import random
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import psutil
 
@@ -28,7 +30,7 @@ def live_a_day(user: UserMemory, day: int, writes: int, chance: random.Random) -
 
 def report(memory: GraphMemory, day: int, queries: list[str]) -> None:
     # A fixed statement, timed in turn, shows how busy the machine was.
-    works = {
+    works: dict[str, Callable[[str], object]] = {
         "recall": memory.user("u").recall,
         "control": lambda _: memory.cypher("UNWIND range(1, 20000) AS n RETURN sum(n)"),
     }
@@ -48,7 +50,11 @@ def main() -> None:
     arguments.add_argument("--writes", type=int, default=50_000)
     writes = -(-arguments.parse_args().writes // _DAYS)
     chance, now = random.Random(0), datetime(2026, 1, 1, tzinfo=UTC)
-    options = {"embedder": FastEmbedder(), "extractor": filler.FillerExtractor(), "policy": Policy.bounded()}
+    options: dict[str, Any] = {
+        "embedder": FastEmbedder(),
+        "extractor": filler.FillerExtractor(),
+        "policy": Policy.bounded(),
+    }
     with temporary_store(clock=lambda: now, **options) as memory:
         user = memory.user("u")
         pinned, often = (

@@ -25,7 +25,7 @@ class Plan:
 def plan(messages: Sequence[Aged], policy: Policy, now: int) -> Plan:
     result = Plan(promote=[each.id for each in messages if each.age.promoted() != each.age.retention])
     lifetimes = policy.lifetimes
-    staying = []
+    staying: list[Aged] = []
     for each in _merged(messages, result) if policy.consolidate else messages:
         end = each.age.expires_at(lifetimes)
         (result.expire if end is not None and end + lifetimes.grace <= now else staying).append(each)

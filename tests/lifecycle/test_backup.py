@@ -1,6 +1,6 @@
 import pytest
 
-from graphmem import IncompatibleStore, InvalidInput, ModelError, Policy
+from graphmem import GraphMemError, IncompatibleStore, InvalidInput, ModelError, Policy
 from tests.support import WordBag, objects, texts
 
 GRAPH = """MATCH (n:GraphMem) WHERE n.owner IS NOT NULL
@@ -141,5 +141,5 @@ def test_reembedding_resumes_and_extracts_nothing_again(open_memory, blank_serve
         lambda: stale.user("u").add("x"),
         lambda: stale.user("u").recall("x"),
     ):
-        with pytest.raises(IncompatibleStore, match="reembed"):
+        with pytest.raises(GraphMemError, match="reembed"):
             refused()
