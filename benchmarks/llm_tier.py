@@ -27,9 +27,7 @@ class LocalModel(SimpleChatModel):
 
     def _call(self, messages: list[BaseMessage], *_: Any, **__: Any) -> str:
         chat = [{"role": "system" if m.type == "system" else "user", "content": m.text} for m in messages]
-        [output] = self.write(
-            chat, max_new_tokens=self.new_tokens, do_sample=False, return_full_text=False
-        )
+        [output] = self.write(chat, max_new_tokens=self.new_tokens, do_sample=False, return_full_text=False)
         print(f"answer: {output['generated_text']!r}")
         return str(output["generated_text"])
 
