@@ -102,12 +102,17 @@ CALL (m, old) {
 CREATE (m)-[:PREVIOUS]->(old)
 SET m += row.properties, m:GraphMemQueued
 
+// name: record
+// The driver takes far longer over a datetime than over its text.
+m {.*, at: toString(m.at), recorded_at: toString(m.recorded_at), last_used_at: null}
+
 // name: unread
 UNWIND $uids AS uid
 MATCH (m:GraphMem {uid: uid})
 WHERE m.owner = $owner AND m:GraphMemQueued
-OPTIONAL MATCH (previous:GraphMem)-[:NEXT]->(m)
-RETURN properties(m), properties(previous)
+RETURN
+// include: messages.record
+, head([(previous)-[:NEXT]->(m) | previous {.uid, .text, .role, .name, .session, at: toString(previous.at)}])
 
 // name: mark_read
 // A message that was forgotten or changed while the models ran is left out.
@@ -133,7 +138,8 @@ RETURN s {.uid, .name, .started_at, .last_at, message_count: COUNT { (s)-[:HAS_M
 MATCH (:GraphMem {uid: $session})-[:HAS_MESSAGE]->(m:GraphMem)
 WITH m ORDER BY m.at.epochSeconds DESC, m.at.nanosecond DESC, m.turn DESC
 LIMIT $last // if: last
-RETURN properties(m)
+RETURN
+// include: messages.record
 
 // name: ids_in_session
 MATCH (:GraphMem {uid: $session})-[:HAS_MESSAGE]->(m:GraphMem)

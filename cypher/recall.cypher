@@ -173,7 +173,12 @@ MATCH (:GraphMem {uid: uid})<-[:STATED_IN|INDEXED_AS]-(c)
 RETURN DISTINCT c.owner, c.series, c.predicate
 
 // name: hits
-RETURN COLLECT { UNWIND $messages AS uid MATCH (m:GraphMem {uid: uid}) WHERE m:Message RETURN properties(m) },
+RETURN COLLECT {
+         UNWIND $messages AS uid
+         MATCH (m:GraphMem {uid: uid}) WHERE m:Message
+         RETURN
+         // include: messages.record
+       },
        COLLECT {
          UNWIND $facts AS uid
          MATCH (f:GraphMem {uid: uid})

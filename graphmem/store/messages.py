@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from graphmem.graph.database import Tx
@@ -47,7 +48,10 @@ def forgotten_id(message: str) -> str:
 def as_message(node: dict[str, Any]) -> Message:
     """`node` is a message's fields."""
     loaded = {key: json.loads(node[key]) for key in JSON_FIELDS if key in node}
-    return Message(**node | loaded, ttl=node.get("ttl_seconds"))
+    times = {
+        key: datetime.fromisoformat(node[key]) for key in ("at", "recorded_at") if type(node.get(key)) is str
+    }
+    return Message(**node | loaded | times, ttl=node.get("ttl_seconds"))
 
 
 def digest(message: Message) -> str:
