@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ValidationError
 
-from graphmem.language.llm import _ONLY_DATA, _THINKING
+from graphmem.language.llm import ONLY_DATA, THINKING
 from graphmem.model.errors import ModelError
 from graphmem.model.fencing import as_data
 from graphmem.model.tokens import count_tokens
@@ -33,7 +33,7 @@ def ask_once(llm: "BaseChatModel", task: str, data: Mapping[str, str], shape: ty
     from langchain_core.exceptions import OutputParserException
     from langchain_core.utils.json_schema import dereference_refs
 
-    system = f"{task}\n{_ONLY_DATA}"
+    system = f"{task}\n{ONLY_DATA}"
     material = "\n\n".join(f"{title}:\n{as_data(text)}" for title, text in data.items())
     schema = {
         key: part for key, part in dereference_refs(shape.model_json_schema()).items() if key != "$defs"
@@ -61,7 +61,7 @@ def ask_once(llm: "BaseChatModel", task: str, data: Mapping[str, str], shape: ty
 
 
 def _first_object(text: str) -> object:
-    text = _THINKING.sub("", text)
+    text = THINKING.sub("", text)
     try:
         return json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))[0]
     except (ValueError, RecursionError):

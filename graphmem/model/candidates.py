@@ -73,3 +73,4 @@ class Question:
     periods: tuple[tuple[int, int], ...] = ()
     about_assistant: bool = False
     asks_when: bool = False
+    asks_for_earlier: bool = False

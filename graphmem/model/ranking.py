@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 from graphmem.model.candidates import Candidate, Link, Match, Question
 from graphmem.model.fusion import SEEDS, scale_of
-from graphmem.model.signals import WEIGHTS, own_signals, through_a_turn, through_an_entity
+from graphmem.model.signals import WEIGHTS, own_signals, restates, through_a_turn, through_an_entity
 
 _OUTDATED = -0.5
 _REPEATS_ITS_SOURCE = -3.0
 _PASSED_ON = 0.8
 _AHEAD = 0.01
+_MOST_RESTATEMENTS = 4
+_DAY = 86_400_000_000
 
 
 @dataclass(slots=True)
@@ -72,6 +74,7 @@ class Ranking:
         scored = self._by_own_merit(relevance)
         self._spread_between_turns(scored, relevance)
         self._spread_through_entities(scored, relevance)
+        self._put_restatements_in_order(scored)
         self._put_current_first(scored)
         _put_sources_first(scored)
         return sorted(scored.values(), key=lambda each: (-each.score, -each.candidate.at, each.candidate.id))
@@ -142,6 +145,29 @@ class Ranking:
             candidate.facts, key=lambda f: (f in self.similarity, self.relevance(f), f not in closed)
         )
         return closed if nearest in closed else []
+
+    def _put_restatements_in_order(self, scored: dict[str, Ranked]) -> None:
+        """A change that gave no fact shows as a few turns, days apart, that stand out by meaning and words.
+
+        The last of them is likeliest to be true, and the first to be what "before" asks for.
+        """
+        turns = [
+            each for each in scored.values() if each.candidate.role == "user" and not each.candidate.overdue
+        ]
+        if self._crowding < 1 or not turns:
+            return
+        best = max(turns, key=lambda each: self.relevance(each.candidate.id))
+        group = [each for each in turns if restates(each.candidate, each.parts, best.candidate, best.parts)]
+        if len(group) > _MOST_RESTATEMENTS:
+            return
+        earliest_first = self.question.asks_for_earlier
+        group.sort(key=lambda each: each.candidate.at, reverse=earliest_first)
+        for place, each in enumerate(group):
+            outdone = [
+                other.score for other in group[:place] if abs(other.candidate.at - each.candidate.at) >= _DAY
+            ]
+            if outdone and each.score <= max(outdone):
+                each.add("earlier" if earliest_first else "later", max(outdone) + _AHEAD - each.score)
 
     def _put_current_first(self, scored: dict[str, Ranked]) -> None:
         """What replaced a value answers the same questions, and ranks above it."""

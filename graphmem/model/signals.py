@@ -38,6 +38,8 @@ _THROUGH_AN_ENTITY = 8.5
 _THROUGH_AN_ENTITY_IN_CHAT = 2.2
 _ABOUT_THE_ENTITY = 2.3
 _ALREADY_ASKED_ABOUT = 0.3
+_RESTATES_IN_EACH = 0.35
+_RESTATES_IN_BOTH = 0.5
 
 
 def own_signals(candidate: Candidate, question: Question, crowding: float) -> dict[str, float]:
@@ -77,3 +79,15 @@ def through_an_entity(link: Link, target: Candidate, question: Question, share_o
     )
     novelty = _ALREADY_ASKED_ABOUT if name.casefold() in question.text else 1.0
     return strength * novelty * share_of_best**2 / (1 + log(max(mentions, 2) / 2))
+
+
+def restates(
+    other: Candidate, parts: dict[str, float], best: Candidate, best_parts: dict[str, float]
+) -> bool:
+    """Whether a turn matches the question nearly as the best one does, in each index and in both together."""
+    mine, theirs = (
+        [each.get(channel, 0.0) for channel in ("vector", "keywords")] for each in (parts, best_parts)
+    )
+    alike = other.speaker == best.speaker and parts.get("date") == best_parts.get("date")
+    in_each = all(0 < own >= _RESTATES_IN_EACH * top for own, top in zip(mine, theirs, strict=True))
+    return alike and in_each and sum(mine) >= _RESTATES_IN_BOTH * sum(theirs)

@@ -21,6 +21,10 @@ _ASKS_WHEN = regex.compile(
     r"|\bhow many (?:day|week|month|year)s\b|\b(?:ago|first)\b|언제|며칠|얼마나 오래",
     regex.IGNORECASE,
 )
+_ASKS_FOR_EARLIER = regex.compile(
+    r"\b(?:previous|before|former(?:ly)?|original(?:ly)?|initial(?:ly)?|first|used to)\b|예전|이전|원래|처음",
+    regex.IGNORECASE,
+)
 _LONGEST_READ = 2000
 
 
@@ -31,6 +35,7 @@ def read_question(query: str, moment: datetime) -> Question:
         moment=microseconds(moment),
         text=text.casefold(),
         asks_when=bool(_ASKS_WHEN.search(text)),
+        asks_for_earlier=bool(_ASKS_FOR_EARLIER.search(text)),
         words=frozenset(regex.findall(r"\w+", text.casefold())),
         periods=periods,
         about_assistant=bool(_ABOUT_ASSISTANT.search(text)),

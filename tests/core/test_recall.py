@@ -67,6 +67,14 @@ def test_the_latest_setting_is_first(alice, values):
     assert "904" in alice.recall("What is the kiln set to?", k=3, as_of="2025-01-05")[0].text
 
 
+def test_of_two_statements_that_gave_no_fact_the_later_is_first(alice):
+    alice.add(FILLER, at="2025-01-01")
+    alice.add("Stamps in the album so far: seventeen?", at="2025-02-01")
+    alice.add("Counted the album again today with Noor: forty stamps?", at="2025-06-01")
+    assert "forty" in alice.recall("How many stamps so far in the album?")[0].text
+    assert "seventeen" in alice.recall("How many stamps were in the album before I counted?")[0].text
+
+
 def test_a_denial_ranks_above_what_it_denies(alice):
     alice.add("The attic ladder is safe to climb")
     alice.add("The attic ladder is not safe to climb")

@@ -93,15 +93,14 @@ def _policy(bounded: bool, ttl_days: float | None, grace_days: float | None, **s
 def stats(memory: "GraphMemory") -> Shown:
     """Records and bytes by kind and tier, the queue, and the hit rate."""
     found = memory.stats()
-    rate = (
-        ""
-        if found.hit_rate is None
-        else f"\nHit rate {found.hit_rate:.0%}: {found.used} used of {found.recalled} recalled."
-    )
-    return Shown(
-        found,
-        f"{table([dict(each) for each in found.holdings])}\n{_queue_state(found).text}{rate}".lstrip("\n"),
-    )
+    parts = [table([dict(each) for each in found.holdings]), _queue_state(found).text]
+    if found.hit_rate is not None:
+        parts.append(f"Hit rate {found.hit_rate:.0%}: {found.used} used of {found.recalled} recalled.")
+    if found.llm_calls:
+        parts.append(
+            f"{found.llm_calls} LLM calls: {found.llm_input_tokens} tokens in, {found.llm_output_tokens} out."
+        )
+    return Shown(found, "\n".join(filter(None, parts)))
 
 
 @store_command()

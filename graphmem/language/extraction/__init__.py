@@ -16,6 +16,7 @@ def build_extractor(choice: str | Extractor = "spacy", *, language: str = "en") 
         return GlinerExtractor(base=SpacyExtractor(language=language))
     if not isinstance(choice, Extractor):
         raise InvalidInput(
-            f"{choice!r} is not an extractor: pass 'spacy', 'gliner' or an object with extract(messages)."
+            f"{choice!r} is not an extractor: pass 'spacy', 'gliner', 'llm' "
+            "or an object with extract(messages)."
         )
     return choice
