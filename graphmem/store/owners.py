@@ -7,6 +7,7 @@ from typing import Any
 
 from graphmem.graph.database import Tx
 from graphmem.graph.values import fields
+from graphmem.model.errors import IncompatibleStore
 from graphmem.model.owners import Owner
 
 
@@ -35,15 +36,23 @@ class Locked:
 
 def lock(tx: Tx, owner: Owner, now: datetime) -> Locked:
     """Locks the owner, and creates it if it is new."""
-    [(state, store)] = tx.run("owners.lock", **lock_parameters(owner, now))
-    return Locked(tx, owner, now, fields(state), **store)
+    while (locked := _try_lock(tx, owner, now, [])) is None:
+        pass
+    return locked
 
 
 def lock_existing(tx: Tx, owner: Owner, now: datetime) -> Locked | None:
-    for state, store in tx.run("owners.lock", ["existing"], **lock_parameters(owner, now)):
-        # An owner that was erased while this waited for its lock has no properties left.
-        return Locked(tx, owner, now, fields(state), **store) if state.get("owner") else None
-    return None
+    return _try_lock(tx, owner, now, ["existing"])
+
+
+def _try_lock(tx: Tx, owner: Owner, now: datetime, options: list[str]) -> Locked | None:
+    rows = tx.run("owners.lock", options, **lock_parameters(owner, now))
+    if not rows and not options:
+        raise IncompatibleStore("The store's own node was deleted while it was open. Open the store again.")
+    # An owner that was erased while this waited for its lock has no properties left.
+    return next(
+        (Locked(tx, owner, now, fields(state), **store) for state, store in rows if "owner" in state), None
+    )
 
 
 def lock_parameters(owner: Owner, now: datetime) -> dict[str, Any]:
