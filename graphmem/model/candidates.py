@@ -72,5 +72,6 @@ class Question:
     words: frozenset[str] = frozenset()
     periods: tuple[tuple[int, int], ...] = ()
     about_assistant: bool = False
+    keyword_trust: float = 1.0
     asks_when: bool = False
     asks_for_earlier: bool = False

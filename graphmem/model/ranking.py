@@ -55,7 +55,7 @@ class Ranking:
 
     def note(self, match: Match) -> None:
         value = self._scales[match.channel](match.score)
-        value = max(value, 0.0) if match.channel == "keywords" else value
+        value = max(value, 0.0) * self.question.keyword_trust if match.channel == "keywords" else value
         self._chunk_scores[match.chunk] += WEIGHTS[match.channel] * value
         for record in match.records:
             known = self.similarity[record]

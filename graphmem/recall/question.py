@@ -25,6 +25,9 @@ _ASKS_FOR_EARLIER = regex.compile(
     r"\b(?:previous|before|former(?:ly)?|original(?:ly)?|initial(?:ly)?|first|used to)\b|예전|이전|원래|처음",
     regex.IGNORECASE,
 )
+# For these scripts, small embedders are weak and bigrams are strong.
+_IN_BIGRAMS = regex.compile(r"[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}]")
+_TRUST_IN_BIGRAMS = 4.0
 _LONGEST_READ = 2000
 
 
@@ -36,7 +39,12 @@ def read_question(query: str, moment: datetime) -> Question:
         text=text.casefold(),
         asks_when=bool(_ASKS_WHEN.search(text)),
         asks_for_earlier=bool(_ASKS_FOR_EARLIER.search(text)),
+        keyword_trust=1 + (_TRUST_IN_BIGRAMS - 1) * _share_in_bigrams(text),
         words=frozenset(regex.findall(r"\w+", text.casefold())),
         periods=periods,
         about_assistant=bool(_ABOUT_ASSISTANT.search(text)),
     )
+
+
+def _share_in_bigrams(text: str) -> float:
+    return len(_IN_BIGRAMS.findall(text)) / max(sum(map(str.isalpha, text)), 1)
