@@ -30,7 +30,11 @@ def test_a_callers_driver_is_used_and_the_hosts_nodes_are_left_alone(server, spa
         assert memory.users() == ["alice"]
     assert server.query(host) == before
     indexed = server.query("SHOW INDEXES YIELD labelsOrTypes AS labels WHERE labels IS NOT NULL")
-    assert {label for row in indexed for label in row["labels"]} == {"GraphMem", "GraphMemChunk"}
+    assert {label for row in indexed for label in row["labels"]} == {
+        "GraphMem",
+        "GraphMemChunk",
+        "GraphMemQueued",
+    }
     with pytest.raises(GraphMemError, match="closed"):
         memory.users()
 
