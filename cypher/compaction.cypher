@@ -1,10 +1,12 @@
 // Copying a whole local database, with whatever else its owner has put there.
 
 // name: schema
+CYPHER 25 // if: current
 SHOW CONSTRAINTS YIELD createStatement
 RETURN createStatement
 
 // name: indexes
+CYPHER 25 // if: current
 SHOW INDEXES YIELD type, owningConstraint, createStatement
 WHERE type <> 'LOOKUP' AND owningConstraint IS NULL
 RETURN createStatement

@@ -7,7 +7,9 @@ WITH c ORDER BY c.call_key DESC, c.at DESC, c.position DESC LIMIT 1
 // For each call that is neither known nor forgotten, the stored calls before and after it.
 UNWIND $calls AS row
 WITH row.uid AS uid, row.forgotten AS forgotten, row.key AS key, row.at AS at
-WHERE NOT EXISTS { (:GraphMem {uid: uid}) } AND NOT EXISTS { (:GraphMem {uid: forgotten}) }
+OPTIONAL MATCH (known:GraphMem {uid: uid}) USING INDEX known:GraphMem(uid)
+OPTIONAL MATCH (gone:GraphMem {uid: forgotten}) USING INDEX gone:GraphMem(uid)
+WITH uid, key, at WHERE known IS NULL AND gone IS NULL
 CALL (key, at) {
   MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
   WHERE c.call_key = key AND c.at <= at

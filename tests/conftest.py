@@ -31,6 +31,7 @@ def _nothing_of_the_developer(tmp_path_factory):
         patch.setenv("GRAPHMEM_HOME", str(tmp_path_factory.mktemp("home")))
         # These servers do not live long enough for the optimising compiler to pay off.
         patch.setenv("GRAPHMEM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+        patch.setenv("GRAPHMEM_REPLAN_INTERVAL", "10m")
         yield
 
 
@@ -79,6 +80,7 @@ def server(_main_server):
 @pytest.fixture
 def blank_server(_spare_server):
     """Holds no store: for another embedder, other settings or a restore."""
+    _spare_server.local.attach()
     _spare_server.wipe()
     return _spare_server
 

@@ -39,8 +39,13 @@ def _copy(source: Session, target: Session) -> tuple[int, int]:
         new_ids |= writer.mapping("compaction.create_nodes", nodes=[_node(*row) for row in rows])
     for rows in _streamed(source, "compaction.links"):
         writer.run("compaction.create_links", links=[[new_ids[a], new_ids[b], *rest] for a, b, *rest in rows])
-    for creation in [*reader.column("compaction.schema"), *reader.column("compaction.indexes")]:
-        target.run(f"CYPHER 25 {creation}" if " WITH [" in creation else creation).consume()
+    # Cypher 5 cannot describe a vector index with filters, and Neo4j 5 speaks nothing else.
+    current = [] if reader.value("store.server_version").startswith("5.") else ["current"]
+    for creation in [
+        *reader.column("compaction.schema", current),
+        *reader.column("compaction.indexes", current),
+    ]:
+        target.run(f"CYPHER 25 {creation}" if current else creation).consume()
     writer.run("compaction.await_indexes")
     [(nodes, links)] = writer.run("compaction.size")
     if [(nodes, links)] != [tuple(row) for row in reader.run("compaction.size")]:

@@ -1,5 +1,6 @@
 """Replacing a local store's files with freshly written ones."""
 
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from graphmem.local import ports, startup
 from graphmem.local.home import Home
 from graphmem.local.server import Endpoint, LocalServer
 from graphmem.model.errors import InvalidInput, SetupError
+
+_LINGER_SECONDS = 10
 
 
 @contextmanager
@@ -23,8 +26,11 @@ def rebuilding(path: Path) -> Iterator[tuple[Endpoint, Endpoint]]:
     connection = home.connection()
     if connection is None:
         raise InvalidInput(f"There is no local store in {server.path}. Name its folder with --path.")
+    # A folder of its own, since the servers of a killed attempt may still be starting or stopping.
+    attempt = home.rebuild / secrets.token_hex(4)
     old, new = (
-        LocalServer(home.rebuild / name, version=connection.version, linger=0) for name in ("old", "new")
+        LocalServer(attempt / name, version=connection.version, linger=_LINGER_SECONDS)
+        for name in ("old", "new")
     )
     with home.control_lock():
         startup.shut_down(home)

@@ -25,9 +25,8 @@ _SETTINGS = {
     "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",
-    # Planning one of our statements takes far longer than running it, and always gives index seeks.
+    # Planning one of our statements takes far longer than running it.
     "internal.cypher.use_parameter_size": "false",
-    "dbms.cypher.min_replan_interval": "10m",
 }
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 # These could add an agent, a debug port or a second garbage collector, or point at another Neo4j.
@@ -80,6 +79,8 @@ class Runtime:
             **self._release.settings,
             "server.bolt.listen_address": f"{HOST}:{port}",
             "server.bolt.advertised_address": f"{HOST}:{port}",
+            # Long enough to spare the planner, and short enough that a plan made for an empty store goes.
+            "dbms.cypher.min_replan_interval": os.environ.get("GRAPHMEM_REPLAN_INTERVAL") or "1m",
             "server.memory.pagecache.size": self._page_cache,
         }
         lines = [f"{name}={value}\n" for name, value in settings.items()]

@@ -27,7 +27,7 @@ _ASKS_FOR_EARLIER = regex.compile(
 )
 # For these scripts, small embedders are weak and bigrams are strong.
 _IN_BIGRAMS = regex.compile(r"[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}]")
-_TRUST_IN_BIGRAMS = 4.0
+_TRUST_IN_BIGRAMS = 6.0
 _LONGEST_READ = 2000
 
 

@@ -116,9 +116,7 @@ def test_compacting_purges_erased_text_and_survives_a_kill(blank_server, spacy_e
 
         command = [sys.executable, "-m", "graphmem.cli", "server", "compact", "--path", path]
         with subprocess.Popen(command, stderr=subprocess.DEVNULL) as compacting:
-            while (
-                not (home.rebuild / "old" / "graphmem-server" / "data").exists() and compacting.poll() is None
-            ):
+            while not list(home.rebuild.glob("*/old/*/data")) and compacting.poll() is None:
                 time.sleep(0.02)
             compacting.kill()
         assert files_holding(home.data, b"Seoul")
