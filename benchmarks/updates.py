@@ -45,7 +45,7 @@ def main() -> None:
     )
     chosen = arguments.parse_args()
     cases = [json.loads(line) for line in (chosen.data / "facts" / "updates.jsonl").read_bytes().splitlines()]
-    turns = [
+    turns: list[dict[str, Any]] = [
         turn | {"id": str(number), "session": name, "at": at}
         for case in cases
         for name, at, some in sessions_of(case)

@@ -18,7 +18,7 @@ def read_mem0(where: str, record: dict[str, Any], times: Timestamps) -> Iterator
     if "memory" in record:
         yield from _memory(where, record, times)
         return
-    for number, memory in enumerate(record.get("results", record.get("memories")), 1):
+    for number, memory in enumerate(record.get("results") or record.get("memories") or (), 1):
         yield from attempt(f"{where}, memory {number}", _memory, memory, times)
     for number, relation in enumerate(record.get("relations") or (), 1):
         yield from attempt(f"{where}, relation {number}", _relation, relation)
