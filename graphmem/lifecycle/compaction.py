@@ -1,12 +1,14 @@
 """Purging deleted text. Neo4j keeps it in its files, logs and indexes, so the live nodes move to new ones."""
 
 from collections.abc import Iterator
+from datetime import UTC
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from neo4j import Record, Session
 from neo4j.exceptions import DriverError, Neo4jError
+from neo4j.time import DateTime
 
 from graphmem.graph.connection import local_driver
 from graphmem.graph.database import Tx
@@ -38,7 +40,10 @@ def _copy(source: Session, target: Session) -> tuple[int, int]:
     for rows in _streamed(source, "compaction.nodes"):
         new_ids |= writer.mapping("compaction.create_nodes", nodes=[_node(*row) for row in rows])
     for rows in _streamed(source, "compaction.links"):
-        writer.run("compaction.create_links", links=[[new_ids[a], new_ids[b], *rest] for a, b, *rest in rows])
+        writer.run(
+            "compaction.create_links",
+            links=[[new_ids[a], new_ids[b], kind, _as_read(values)] for a, b, kind, values in rows],
+        )
     # Cypher 5 cannot describe a vector index with filters, and Neo4j 5 speaks nothing else.
     current = [] if reader.value("store.server_version").startswith("5.") else ["current"]
     for creation in [
@@ -62,4 +67,12 @@ def _streamed(session: Session, name: str) -> Iterator[list[Record]]:
 def _node(old_id: str, labels: list[str], properties: dict[str, Any]) -> dict[str, Any]:
     # Sent as a plain list, a vector would take twice the space.
     vector = properties.pop("embedding", None) if "GraphMemChunk" in labels else None
-    return {"id": old_id, "labels": labels, "properties": properties, "embedding": vector}
+    return {"id": old_id, "labels": labels, "properties": _as_read(properties), "embedding": vector}
+
+
+def _as_read(properties: dict[str, Any]) -> dict[str, Any]:
+    """The driver would write the offset Z back as the zone UTC, which Neo4j holds to be another value."""
+    return {
+        key: value.replace(tzinfo=UTC) if isinstance(value, DateTime) and value.tzname() == "UTC" else value
+        for key, value in properties.items()
+    }
