@@ -6,7 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from graphmem.api.arguments import id_of, ids_of
+from graphmem.api.arguments import id_of, ids_of, optional_flag, several
 from graphmem.api.entities import MOST_HOPS, Entities
 from graphmem.api.facts import Facts
 from graphmem.api.services import Group
@@ -21,8 +21,9 @@ from graphmem.model.owners import Owner
 from graphmem.model.results import AddResult, ForgetResult, Hit, Hits
 from graphmem.model.retention import ORDINARY_IMPORTANCE, RETENTIONS, Retention
 from graphmem.model.times import Time, optional_instant
+from graphmem.recall.method import CHANNELS, Method
 from graphmem.recall.scope import Scope
-from graphmem.recall.search import DEFAULT_HOPS, recall
+from graphmem.recall.search import recall
 from graphmem.store import archive, erasure, forgetting, records
 from graphmem.store import messages as stored_messages
 
@@ -52,6 +53,10 @@ class RecallOptions(TypedDict, total=False):
     """Over metadata: {"key": value}, or $eq, $ne, $gt, $gte, $lt, $lte, $in and $nin."""
     hops: int
     """How many entities away traversal goes. 0 is search alone."""
+    channels: Iterable[str] | None
+    """The indexes to ask: "vector", "keywords", or by default both."""
+    rerank: bool
+    """Has a cross-encoder read the best candidates: a little better, and many times slower."""
 
 
 class OwnedMemory(Group):
@@ -114,15 +119,7 @@ class OwnedMemory(Group):
 
     def recall(self, query: str, *, k: int = 10, **options: Unpack[RecallOptions]) -> Hits:
         """The `k` memories that best answer the query, each with its sources, path and explanation."""
-        query, scope = self._checks.text(query, "The query"), self._scope(options)
-        hops = whole_number(options.get("hops", DEFAULT_HOPS), "hops", least=0, most=MOST_HOPS)
-        services = self._services
-        with services.metrics.timed("recall"):
-            hits = recall(self._backend, scope, query, whole_number(k, "k", most=_MOST_HITS), hops)
-        if hits:
-            services.usage.note_recalled(self._owner, hits)
-            services.background.add_chore("usage", services.usage.save)
-        return hits
+        return self._recall(query, k, self._scope(options), options)
 
     def mark_used(self, hits: Hit | str | Iterable[Hit | str]) -> None:
         """Says that these hits, or ids, helped. That lengthens their TTL, and counts in the hit rate."""
@@ -155,6 +152,16 @@ class OwnedMemory(Group):
         """Writes all that this owner has as JSON Lines, and returns counts by kind."""
         return exporting.export(self._backend, [self._owner], Path(path).expanduser())
 
+    def _recall(self, query: str, k: int, scope: Scope, options: RecallOptions) -> Hits:
+        query, k = self._checks.text(query, "The query"), whole_number(k, "k", most=_MOST_HITS)
+        services = self._services
+        with services.metrics.timed("recall"):
+            hits = recall(self._backend, scope, query, k, _method(options))
+        if hits:
+            services.usage.note_recalled(self._owner, hits)
+            services.background.add_chore("usage", services.usage.save)
+        return hits
+
     def _task_id(self, task: object) -> str | None:
         if task is None:
             return None
@@ -165,7 +172,7 @@ class OwnedMemory(Group):
     def _scope(self, options: RecallOptions) -> Scope:
         if unknown := options.keys() - RecallOptions.__annotations__.keys():
             raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
-        kinds = _strings(options.get("kinds"), records.SEARCHABLE)
+        kinds = records.SEARCHABLE if options.get("kinds") is None else tuple(several(options["kinds"]))
         if wrong := [kind for kind in kinds if kind not in records.SEARCHABLE]:
             raise InvalidInput(f"There is no kind {wrong[0]!r:.40}. Use {', '.join(records.SEARCHABLE)}.")
         wanted = self._checks.metadata(options.get("filter"), "filter")
@@ -174,7 +181,7 @@ class OwnedMemory(Group):
             owner=self._owner,
             kinds=kinds,
             spaces=tuple(
-                Owner("space", self._checks.name(name, "shared")) for name in _strings(options.get("shared"))
+                Owner("space", self._checks.name(name, "shared")) for name in several(options.get("shared"))
             ),
             now=self._backend.now(),
             as_of=optional_instant(options.get("as_of"), "as_of"),
@@ -200,7 +207,9 @@ def _keeping(retention: Retention, ttl: timedelta | None, importance: float) -> 
     return {"retention": retention, "ttl": ttl, "importance": importance}
 
 
-def _strings(given: Iterable[str] | None, default: tuple[str, ...] = ()) -> tuple[str, ...]:
-    if given is None:
-        return default
-    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+def _method(options: RecallOptions) -> Method:
+    channels = tuple(several(options.get("channels"))) or CHANNELS
+    if wrong := [channel for channel in channels if channel not in CHANNELS]:
+        raise InvalidInput(f"There is no channel {wrong[0]!r:.40}. Use {', '.join(CHANNELS)}.")
+    hops = whole_number(options.get("hops", Method.hops), "hops", least=0, most=MOST_HOPS)
+    return Method(channels, hops, bool(optional_flag(options.get("rerank"), "rerank")))

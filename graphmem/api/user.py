@@ -88,7 +88,7 @@ class UserMemory(OwnedMemory):
             messages.id_of(self._owner, session, self._checks.name(id, "in_prompt")) for id in in_prompt or ()
         }
         always = standing(self._backend, scope, session, session_in_prompt=in_prompt is None)
-        hits = self.recall(query, k=hits_for(budget) + min(len(seen | always.shown), 50), **options)
+        hits = self._recall(query, hits_for(budget) + min(len(seen | always.shown), 50), scope, options)
         context = pack(query, budget, always, hits, seen)
         self._services.metrics.record("context_tokens", context.tokens)
         return context

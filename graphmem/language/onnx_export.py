@@ -28,6 +28,19 @@ def export_embedder(name: str, folder: Path) -> None:
     export(model, lambda features: model(features)["sentence_embedding"], model.tokenizer, folder)
 
 
+def export_cross_encoder(name: str, folder: Path) -> None:
+    from sentence_transformers import CrossEncoder
+
+    encoder = load_from_hub(
+        lambda name, **options: CrossEncoder(
+            name, device="cpu", model_kwargs={"attn_implementation": "eager"}, **options
+        ),
+        name,
+    )
+    (folder / "settings.json").write_text(json.dumps({"limit": encoder.max_seq_length}))
+    export(encoder.model, lambda features: encoder.model(**features).logits, encoder.tokenizer, folder)
+
+
 def export(model: Any, forward: Any, tokenizer: Any, folder: Path) -> None:
     """The file takes one text at a time, so that a result never depends on what else was in the batch."""
     import torch

@@ -46,6 +46,7 @@ class Ranking:
         self._chunk_scores: dict[str, float] = defaultdict(float)
         self._relevance: dict[str, float] = {}
         self._own: dict[str, dict[str, float]] = {}
+        self._reranked: dict[str, float] = {}
         self._crowding = (
             min(sum(each.kind == "message" for each in self.candidates.values()) / SEEDS, 1.0) ** 2
         )
@@ -64,6 +65,11 @@ class Ranking:
             best = self.best_chunk.setdefault(record, match.chunk)
             if self._chunk_scores[match.chunk] > self._chunk_scores[best]:
                 self.best_chunk[record] = match.chunk
+
+    def note_reranked(self, scores: dict[str, float]) -> None:
+        """What the cross-encoder did not read counts as its worst."""
+        worst = min(scores.values(), default=0.0)
+        self._reranked = {uid: score - worst for uid, score in scores.items()}
 
     def relevance(self, uid: str) -> float:
         """How well its own words match."""
@@ -91,6 +97,7 @@ class Ranking:
                 self._own[uid] = own_signals(candidate, self.question, self._crowding)
             signals = self.similarity.get(uid, {}) | self._own[uid]
             signals["recency"] = times[candidate.at] / len(times)
+            signals["reranked"] = self._reranked.get(uid, 0.0)
             if candidate.facts:
                 signals["fact"] = max(relevance.get(fact, 0.0) for fact in candidate.facts)
             if candidate.among_people:

@@ -9,6 +9,7 @@ WEIGHTS = {
     "vector": 1.0,
     "keywords": 0.8,
     "fact": 0.1,
+    "reranked": 0.4,
     # Shares of another record's match, passed along the graph.
     "turn_before": 0.45,
     "answers": 1.0,

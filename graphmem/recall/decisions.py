@@ -4,6 +4,7 @@ import regex
 
 from graphmem.language.terms import terms
 from graphmem.model.decisions import Decision
+from graphmem.recall.method import Method
 from graphmem.recall.scope import Scope
 from graphmem.recall.search import recall
 from graphmem.store import decisions
@@ -19,7 +20,7 @@ def matching(backend: Backend, scope: Scope, text: str, k: int) -> list[Decision
     """Among a few dozen decisions any shared word looks rare, so keywords count for less than in recall."""
     asked = set(terms(text))
     scored = []
-    for hit in recall(backend, scope, text, max(k, _CANDIDATES), hops=0):
+    for hit in recall(backend, scope, text, max(k, _CANDIDATES), Method(hops=0)):
         if isinstance(hit.record, Decision):
             named = any(words and words <= asked for words in map(set, map(terms, hit.record.alternatives)))
             discount = (1 - _KEYWORDS_KEPT) * hit.explanation.get("keywords", 0.0)

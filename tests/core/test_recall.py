@@ -176,6 +176,8 @@ def test_keywords_work_in_any_language(alice):
         {"hops": -1},
         {"as_of": "soon"},
         {"kinds": ["poem"]},
+        {"channels": ["smell"]},
+        {"rerank": "yes"},
         {"filter": {"a": {"$like": 1}}},
     ],
 )
@@ -234,3 +236,27 @@ def test_context_skips_the_question_and_what_is_in_the_prompt(alice):
     assert texts(alice.context("Where is my kayak?", current_session="now", in_prompt=["2"]).hits) == [
         "Kayak in the shed?"
     ]
+
+
+def test_one_index_can_be_asked_alone(alice):
+    alice.add(["The kiln cracked.", "The ferry is late."])
+
+    assert texts(alice.recall("kiln", channels="keywords", kinds="message")) == ["The kiln cracked."]
+    by_vector = alice.recall("kiln", channels=["vector"], kinds="message")
+    assert texts(by_vector) == ["The kiln cracked.", "The ferry is late."]
+    assert not any("keywords" in hit.explanation for hit in by_vector)
+
+
+def test_reranking_prefers_an_answer_to_an_echo_and_keeps_the_current_value_first(alice):
+    echo, answer = "Capital, capital: France wants capital.", "Paris has been the capital of France for ages."
+    alice.add([echo, answer, "The ferry is late."])
+    alice.add("I live in Ghent, the city where I live.", at="2024-01-01")
+    alice.add("I moved to Porto.", at="2025-01-01")
+
+    question = "What is the capital of France?"
+    plain, reranked = (alice.recall(question, kinds="message", rerank=on) for on in (False, True))
+    gain = {hit.text: hit.explanation.get("reranked", 0) for hit in reranked}
+    assert gain[answer] > gain[echo] > gain["The ferry is late."]
+    assert not any("reranked" in hit.explanation for hit in plain)
+    assert reranked[0].score == pytest.approx(sum(reranked[0].explanation.values()))
+    assert alice.recall("Which city do I live in?", rerank=True)[0].text == "I moved to Porto."

@@ -26,6 +26,10 @@ _RECALL_OPTIONS = (
     click.option("--shared", multiple=True, help="Read this shared space too. Repeatable."),
     click.option("--filter", type=JSON, help='Over metadata, such as \'{"weight": {"$gt": 30}}\'.'),
     click.option("--hops", type=int, help="How far traversal goes; 0 is search alone.  [default: 2]"),
+    click.option(
+        "--channel", "channels", multiple=True, help="Only this index: vector or keywords.  [default: both]"
+    ),
+    click.option("--rerank", is_flag=True, help="Have a cross-encoder read the best candidates. Slower."),
 )
 
 
