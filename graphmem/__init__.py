@@ -1,7 +1,7 @@
 """Long-term memory for LLM agents, kept as a temporal property graph in Neo4j."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from graphmem.api.public import *  # noqa: F403
@@ -15,3 +15,8 @@ else:
 
     def __dir__() -> list[str]:
         return __getattr__("__all__")
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext graphmem` calls this."""
+    shell.register_magics(import_module("graphmem.notebook").CypherMagic)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
@@ -33,15 +32,16 @@ from graphmem.ingest.drafts import MessageLike
 from graphmem.ingest.optimizing import ENOUGH_FEEDBACK
 from graphmem.model.base import Record
 from graphmem.model.blocks import Block
-from graphmem.model.decisions import Decision
+from graphmem.model.decisions import Decision, DecisionList
 from graphmem.model.documents import Document
 from graphmem.model.examples import CypherAnswer, Example, FewShot
 from graphmem.model.extraction import Extractor
-from graphmem.model.facts import Entity, Fact, Neighbor, ProfileVersion
+from graphmem.model.facts import Entity, Fact, FactList, Neighbor, ProfileVersion
+from graphmem.model.listing import Results, Rows
 from graphmem.model.messages import Message, Session
 from graphmem.model.people import Event, Friendship
 from graphmem.model.policy import Policy
-from graphmem.model.prompts import Feedback, PromptVersion, RenderedPrompt
+from graphmem.model.prompts import Feedback, PromptDiff, PromptVersion, RenderedPrompt
 from graphmem.model.reports import MaintenanceReport, Stats, Violation
 from graphmem.model.results import AddResult, Context, ForgetResult, Hit, Hits
 from graphmem.model.retention import ORDINARY_IMPORTANCE, Retention
@@ -115,7 +115,7 @@ class AsyncGraphMemory(MemoryFacade):
         """Counts the whole store. Latencies are those of this object's own calls."""
         return await self._run(lambda sync: sync.stats())
 
-    async def check(self) -> list[Violation]:
+    async def check(self) -> Results[Violation]:
         """The graph's invariants that do not hold. Empty for a sound store."""
         return await self._run(lambda sync: sync.check())
 
@@ -169,7 +169,7 @@ class AsyncGraphMemory(MemoryFacade):
 
     async def cypher(
         self, query: str, params: Mapping[str, Any] | None = None, *, timeout: float | None = None
-    ) -> list[dict[str, Any]]:
+    ) -> Rows:
         """Runs a read-only query over the whole database. For the operator: never give it to a model."""
         return await self._run(lambda sync: sync.cypher(query, params, timeout=timeout))
 
@@ -202,14 +202,14 @@ class AsyncPrompts(Facade[Prompts]):
         """The current version with its placeholders filled."""
         return await self._run(lambda sync: sync.render(name, **values))
 
-    async def list(self) -> builtins.list[PromptVersion]:
+    async def list(self) -> Results[PromptVersion]:
         """The current version of each prompt, by name."""
         return await self._run(lambda sync: sync.list())
 
-    async def history(self, name: str) -> builtins.list[PromptVersion]:
+    async def history(self, name: str) -> Results[PromptVersion]:
         return await self._run(lambda sync: sync.history(name))
 
-    async def diff(self, name: str, old: int | None = None, new: int | None = None) -> str:
+    async def diff(self, name: str, old: int | None = None, new: int | None = None) -> PromptDiff:
         """A unified diff. `new` is the current version by default, and `old` the one before `new`."""
         return await self._run(lambda sync: sync.diff(name, old, new))
 
@@ -235,7 +235,7 @@ class AsyncPrompts(Facade[Prompts]):
             )
         )
 
-    async def list_feedback(self, name: str, version: int | None = None) -> builtins.list[Feedback]:
+    async def list_feedback(self, name: str, version: int | None = None) -> Results[Feedback]:
         """Oldest first, from every user: on all versions, or on one."""
         return await self._run(lambda sync: sync.list_feedback(name, version))
 
@@ -279,7 +279,7 @@ class AsyncExamples(Facade[Examples]):
         """
         return await self._run(lambda sync: sync.similar(question, k, namespace))
 
-    async def list(self, namespace: str | None = None, *, waiting: bool = False) -> builtins.list[Example]:
+    async def list(self, namespace: str | None = None, *, waiting: bool = False) -> Results[Example]:
         """Oldest first: of one namespace or all, and with `waiting` only those that have no feedback."""
         return await self._run(lambda sync: sync.list(namespace, waiting=waiting))
 
@@ -417,7 +417,7 @@ class AsyncSharedMemory(Facade[SharedMemory]):
             lambda sync: sync.add_document(path, content=content, name=name, format=format, metadata=metadata)
         )
 
-    async def documents(self) -> list[Document]:
+    async def documents(self) -> Results[Document]:
         """By name. `forget(id)` removes one."""
         return await self._run(lambda sync: sync.documents())
 
@@ -534,7 +534,7 @@ class AsyncUserMemory(Facade[UserMemory]):
     def events(self) -> AsyncEvents:
         return self._part(AsyncEvents, lambda sync: sync.events)
 
-    async def sessions(self) -> list[Session]:
+    async def sessions(self) -> Results[Session]:
         """Oldest first."""
         return await self._run(lambda sync: sync.sessions())
 
@@ -596,7 +596,7 @@ class AsyncFacts(Facade[Facts]):
         as_of: Time | None = None,
         known_at: Time | None = None,
         project: str | None = None,
-    ) -> builtins.list[Fact]:
+    ) -> FactList:
         """The facts that hold at `as_of` (now), by what had been learned by `known_at` (now)."""
         return await self._run(
             lambda sync: sync.list(subject, predicate, as_of=as_of, known_at=known_at, project=project)
@@ -604,7 +604,7 @@ class AsyncFacts(Facade[Facts]):
 
     async def history(
         self, subject: str | None = None, predicate: str | None = None, *, project: str | None = None
-    ) -> builtins.list[Fact]:
+    ) -> FactList:
         """Closed facts too, oldest first."""
         return await self._run(lambda sync: sync.history(subject, predicate, project=project))
 
@@ -618,11 +618,11 @@ class AsyncFacts(Facade[Facts]):
 
 
 class AsyncEntities(Facade[Entities]):
-    async def list(self, type: str | None = None) -> builtins.list[Entity]:
+    async def list(self, type: str | None = None) -> Results[Entity]:
         """By name. The entity that stands for the user is left out."""
         return await self._run(lambda sync: sync.list(type))
 
-    async def neighbors(self, name: str, hops: int = 1, as_of: Time | None = None) -> builtins.list[Neighbor]:
+    async def neighbors(self, name: str, hops: int = 1, as_of: Time | None = None) -> Results[Neighbor]:
         """The entities that facts holding at `as_of` (now) join to this one, nearest first."""
         return await self._run(lambda sync: sync.neighbors(name, hops, as_of))
 
@@ -648,7 +648,7 @@ class AsyncProfile(Facade[Profile]):
     async def get(self, as_of: Time | None = None) -> ProfileVersion | None:
         return await self._run(lambda sync: sync.get(as_of))
 
-    async def history(self) -> list[ProfileVersion]:
+    async def history(self) -> Results[ProfileVersion]:
         return await self._run(lambda sync: sync.history())
 
     async def refresh(self, *, background: bool = False) -> ProfileVersion | None:
@@ -708,20 +708,18 @@ class AsyncDecisions(Facade[Decisions]):
 
     async def why(
         self, question: str, k: int = 5, *, project: str | None = None, as_of: Time | None = None
-    ) -> builtins.list[Decision]:
+    ) -> DecisionList:
         """The decisions that answer the question, best first. A superseded one comes with its successor."""
         return await self._run(lambda sync: sync.why(question, k, project=project, as_of=as_of))
 
-    async def similar(
-        self, situation: str, k: int = 5, *, project: str | None = None
-    ) -> builtins.list[Decision]:
+    async def similar(self, situation: str, k: int = 5, *, project: str | None = None) -> DecisionList:
         """Past decisions in situations like this one, each with its `outcomes`."""
         return await self._run(lambda sync: sync.similar(situation, k, project=project))
 
     async def get(self, id: str | Decision) -> Decision:
         return await self._run(lambda sync: sync.get(id))
 
-    async def list(self, project: str | None = None) -> builtins.list[Decision]:
+    async def list(self, project: str | None = None) -> DecisionList:
         """Oldest first, superseded ones too."""
         return await self._run(lambda sync: sync.list(project))
 
@@ -753,11 +751,11 @@ class AsyncTasks(Facade[Tasks]):
     async def get(self, id: str | Task) -> Task:
         return await self._run(lambda sync: sync.get(id))
 
-    async def list(self, project: str | None = None) -> builtins.list[Task]:
+    async def list(self, project: str | None = None) -> Results[Task]:
         """Oldest first, those that are done too."""
         return await self._run(lambda sync: sync.list(project))
 
-    async def ready(self, project: str | None = None) -> builtins.list[Task]:
+    async def ready(self, project: str | None = None) -> Results[Task]:
         """The open tasks with no open subtask, and no open dependency of their own or of a parent's."""
         return await self._run(lambda sync: sync.ready(project))
 
@@ -787,7 +785,7 @@ class AsyncToolCalls(Facade[ToolCalls]):
             )
         )
 
-    async def record_many(self, calls: Iterable[Mapping[str, Any]]) -> list[ToolCall]:
+    async def record_many(self, calls: Iterable[Mapping[str, Any]]) -> Results[ToolCall]:
         """Each is a dict of `record`'s arguments. All are checked before any is written."""
         return await self._run(lambda sync: sync.record_many(calls))
 
@@ -806,13 +804,15 @@ class AsyncToolCalls(Facade[ToolCalls]):
         session: str | None = None,
         since: Time | None = None,
         limit: int | None = None,
-    ) -> list[ToolCall]:
+    ) -> Results[ToolCall]:
         """Oldest first, failures too. `limit` keeps the newest so many."""
         return await self._run(
             lambda sync: sync.history(tool, args, project=project, session=session, since=since, limit=limit)
         )
 
-    async def conflicts(self, tool: str | None = None, *, project: str | None = None) -> list[ToolConflict]:
+    async def conflicts(
+        self, tool: str | None = None, *, project: str | None = None
+    ) -> Results[ToolConflict]:
         """The calls that gave different results for the same arguments."""
         return await self._run(lambda sync: sync.conflicts(tool, project=project))
 
@@ -852,11 +852,11 @@ class AsyncBlocks(Facade[Blocks]):
     async def get(self, label: str, as_of: Time | None = None) -> Block:
         return await self._run(lambda sync: sync.get(label, as_of))
 
-    async def list(self, as_of: Time | None = None) -> builtins.list[Block]:
+    async def list(self, as_of: Time | None = None) -> Results[Block]:
         """By label."""
         return await self._run(lambda sync: sync.list(as_of))
 
-    async def history(self, label: str) -> builtins.list[Block]:
+    async def history(self, label: str) -> Results[Block]:
         return await self._run(lambda sync: sync.history(label))
 
     async def delete(self, label: str) -> None:
@@ -874,11 +874,11 @@ class AsyncFriends(Facade[Friends]):
     async def end(self, user: str, at: Time | None = None) -> Friendship:
         return await self._run(lambda sync: sync.end(user, at))
 
-    async def list(self, as_of: Time | None = None) -> builtins.list[Friendship]:
+    async def list(self, as_of: Time | None = None) -> Results[Friendship]:
         """Those that hold at `as_of` (now)."""
         return await self._run(lambda sync: sync.list(as_of))
 
-    async def history(self) -> builtins.list[Friendship]:
+    async def history(self) -> Results[Friendship]:
         return await self._run(lambda sync: sync.history())
 
 
@@ -887,7 +887,7 @@ class AsyncEvents(Facade[Events]):
         """The user attended it at that time (now). The same again changes nothing."""
         return await self._run(lambda sync: sync.add(name, at, description=description))
 
-    async def list(self, since: Time | None = None, until: Time | None = None) -> builtins.list[Event]:
+    async def list(self, since: Time | None = None, until: Time | None = None) -> Results[Event]:
         """Oldest first, within [since, until)."""
         return await self._run(lambda sync: sync.list(since, until))
 
@@ -897,7 +897,7 @@ class AsyncSessionMemory(Facade[SessionMemory]):
     def name(self) -> str:
         return self.sync.name
 
-    async def messages(self) -> list[Message]:
+    async def messages(self) -> Results[Message]:
         """In the order in which they were said."""
         return await self._run(lambda sync: sync.messages())
 
@@ -916,6 +916,6 @@ class AsyncSessionMemory(Facade[SessionMemory]):
         """
         return await self._run(lambda sync: sync.summary(background=background))
 
-    async def summaries(self) -> list[Summary]:
+    async def summaries(self) -> Results[Summary]:
         """Every version of the summary, oldest first."""
         return await self._run(lambda sync: sync.summaries())

@@ -1,6 +1,5 @@
 """`user.blocks`"""
 
-import builtins
 from collections.abc import Callable
 from typing import Any
 
@@ -20,6 +19,7 @@ from graphmem.model.blocks import (
 from graphmem.model.checks import whole_number
 from graphmem.model.errors import InvalidInput, NotFound
 from graphmem.model.ids import new_id
+from graphmem.model.listing import Results
 from graphmem.model.times import Time, optional_instant
 from graphmem.store import blocks, kinds
 from graphmem.store.kinds import Entry
@@ -107,14 +107,14 @@ class Blocks(Group):
         label, moment = self._checks.name(label, "label"), optional_instant(as_of, "as_of")
         return self._read(lambda tx: blocks.get(tx, self._owner, label, moment))
 
-    def list(self, as_of: Time | None = None) -> builtins.list[Block]:
+    def list(self, as_of: Time | None = None) -> Results[Block]:
         """By label."""
         moment = optional_instant(as_of, "as_of")
-        return self._read(lambda tx: blocks.holding(tx, self._owner, moment))
+        return Results(self._read(lambda tx: blocks.holding(tx, self._owner, moment)), Block)
 
-    def history(self, label: str) -> builtins.list[Block]:
+    def history(self, label: str) -> Results[Block]:
         label = self._checks.name(label, "label")
-        return self._read(lambda tx: blocks.history(tx, self._owner, label))
+        return Results(self._read(lambda tx: blocks.history(tx, self._owner, label)), Block)
 
     def delete(self, label: str) -> None:
         """Deletes the block with its history. What was evicted from it stays."""

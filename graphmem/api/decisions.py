@@ -10,7 +10,7 @@ from graphmem.graph.database import Tx
 from graphmem.ingest.indexing import entry_for
 from graphmem.model.base import Record
 from graphmem.model.checks import whole_number
-from graphmem.model.decisions import Decision, Outcome
+from graphmem.model.decisions import Decision, DecisionList, Outcome
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import USER, Mention
 from graphmem.model.ids import new_id
@@ -119,25 +119,25 @@ class Decisions(Group):
 
     def why(
         self, question: str, k: int = 5, *, project: str | None = None, as_of: Time | None = None
-    ) -> builtins.list[Decision]:
+    ) -> DecisionList:
         """The decisions that answer the question, best first. A superseded one comes with its successor."""
         question, k = self._checks.text(question, "The question"), whole_number(k, "k", most=_MOST_FOUND)
-        return why(self._backend, self._scope(project, as_of), question, k)
+        return DecisionList(why(self._backend, self._scope(project, as_of), question, k))
 
-    def similar(self, situation: str, k: int = 5, *, project: str | None = None) -> builtins.list[Decision]:
+    def similar(self, situation: str, k: int = 5, *, project: str | None = None) -> DecisionList:
         """Past decisions in situations like this one, each with its `outcomes`."""
         situation, k = self._checks.text(situation, "The situation"), whole_number(k, "k", most=_MOST_FOUND)
-        return matching(self._backend, self._scope(project, None), situation, k)
+        return DecisionList(matching(self._backend, self._scope(project, None), situation, k))
 
     def get(self, id: str | Decision) -> Decision:
         uid = id_of(self._checks, id)
         return self._read(lambda tx: self._get(tx, uid))
 
-    def list(self, project: str | None = None) -> builtins.list[Decision]:
+    def list(self, project: str | None = None) -> DecisionList:
         """Oldest first, superseded ones too."""
         project = self._checks.optional_name(project, "project")
         found = self._read(lambda tx: decisions.list_all(tx, self._owner))
-        return [decision for decision in found if project in (None, decision.project)]
+        return DecisionList([decision for decision in found if project in (None, decision.project)])
 
     def _get(self, tx: Tx, uid: str) -> Decision:
         return records.one(decisions.load, tx, self._owner, uid, "decision")

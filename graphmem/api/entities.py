@@ -6,6 +6,7 @@ from graphmem.api.services import Group
 from graphmem.graph.database import Tx
 from graphmem.model.checks import whole_number
 from graphmem.model.facts import Entity, Neighbor
+from graphmem.model.listing import Results
 from graphmem.model.times import Time
 from graphmem.store import entities, facts, merging
 
@@ -13,12 +14,12 @@ MOST_HOPS = 6
 
 
 class Entities(Group):
-    def list(self, type: str | None = None) -> builtins.list[Entity]:
+    def list(self, type: str | None = None) -> Results[Entity]:
         """By name. The entity that stands for the user is left out."""
         wanted = self._checks.optional_name(type, "type")
-        return self._read(lambda tx: entities.list_all(tx, self._owner, wanted))
+        return Results(self._read(lambda tx: entities.list_all(tx, self._owner, wanted)), Entity)
 
-    def neighbors(self, name: str, hops: int = 1, as_of: Time | None = None) -> builtins.list[Neighbor]:
+    def neighbors(self, name: str, hops: int = 1, as_of: Time | None = None) -> Results[Neighbor]:
         """The entities that facts holding at `as_of` (now) join to this one, nearest first."""
         name, moment = self._checks.name(name, "name"), self._time_or_now(as_of, "as_of")
         whole_number(hops, "hops", most=MOST_HOPS)
@@ -33,7 +34,7 @@ class Entities(Group):
                 for entity, path in paths
             ]
 
-        return self._read(read)
+        return Results(self._read(read), Neighbor)
 
     def merge(self, a: str, b: str) -> Entity:
         """Makes `b` another name of `a`. Their facts join one timeline."""

@@ -1,7 +1,5 @@
 """`user.examples` and `memory.examples`"""
 
-import builtins
-
 from neo4j import Driver
 
 from graphmem.api.arguments import id_of, optional_flag, optional_text
@@ -15,6 +13,7 @@ from graphmem.language.text_to_cypher import write_cypher
 from graphmem.model.checks import whole_number
 from graphmem.model.errors import InvalidInput
 from graphmem.model.examples import CypherAnswer, Example, FewShot
+from graphmem.model.listing import Results
 from graphmem.model.prompts import PromptVersion
 from graphmem.recall.examples import similar
 from graphmem.store import examples, prompts, records
@@ -69,11 +68,14 @@ class Examples(Group):
             self._backend, self._owner, question, k, self._checks.optional_name(namespace, "namespace")
         )
 
-    def list(self, namespace: str | None = None, *, waiting: bool = False) -> builtins.list[Example]:
+    def list(self, namespace: str | None = None, *, waiting: bool = False) -> Results[Example]:
         """Oldest first: of one namespace or all, and with `waiting` only those that have no feedback."""
         namespace = self._checks.optional_name(namespace, "namespace")
         found = self._read(lambda tx: examples.list_all(tx, self._owner))
-        return [e for e in found if namespace in (None, e.namespace) and (e.good is None or not waiting)]
+        return Results(
+            [e for e in found if namespace in (None, e.namespace) and (e.good is None or not waiting)],
+            Example,
+        )
 
     def delete(self, id: str | Example) -> None:
         uid = id_of(self._checks, id)

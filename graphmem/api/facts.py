@@ -6,7 +6,7 @@ from datetime import datetime
 from graphmem.api.services import Group
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Claim
-from graphmem.model.facts import Fact
+from graphmem.model.facts import Fact, FactList
 from graphmem.model.ids import new_id
 from graphmem.model.names import is_quantity
 from graphmem.model.predicates import normalise_predicate
@@ -65,16 +65,18 @@ class Facts(Group):
         as_of: Time | None = None,
         known_at: Time | None = None,
         project: str | None = None,
-    ) -> builtins.list[Fact]:
+    ) -> FactList:
         """The facts that hold at `as_of` (now), by what had been learned by `known_at` (now)."""
         moment = self._time_or_now(as_of, "as_of")
-        return self._find(subject, predicate, project, moment, optional_instant(known_at, "known_at"))
+        return FactList(
+            self._find(subject, predicate, project, moment, optional_instant(known_at, "known_at"))
+        )
 
     def history(
         self, subject: str | None = None, predicate: str | None = None, *, project: str | None = None
-    ) -> builtins.list[Fact]:
+    ) -> FactList:
         """Closed facts too, oldest first."""
-        return self._find(subject, predicate, project, None, None)
+        return FactList(self._find(subject, predicate, project, None, None))
 
     def end(self, id: str, at: Time | None = None) -> Fact:
         """The fact stopped being true at that time (now). It stays in history."""

@@ -20,6 +20,7 @@ from graphmem.graph.reading import read_only
 from graphmem.language.embedding import DEFAULT_MODELS
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Extractor
+from graphmem.model.listing import Rows
 from graphmem.model.owners import EVERYONE, Owner
 from graphmem.model.policy import Policy
 from graphmem.model.times import Clock, system_clock
@@ -107,14 +108,14 @@ class GraphMemory(Operations):
 
     def cypher(
         self, query: str, params: Mapping[str, Any] | None = None, *, timeout: float | None = None
-    ) -> list[dict[str, Any]]:
+    ) -> Rows:
         """Runs a read-only query over the whole database. For the operator: never give it to a model."""
         if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
             raise InvalidInput(f"timeout must be a positive number of seconds, not {timeout!r:.40}.")
         if not isinstance(params, Mapping | None):
             raise InvalidInput("params must be a dict of names and values.")
-        return read_only(
-            self._database, self._backend.checks.filled(query, "The query"), params or {}, timeout
+        return Rows(
+            read_only(self._database, self._backend.checks.filled(query, "The query"), params or {}, timeout)
         )
 
     def close(self, stop_server: bool = False) -> None:

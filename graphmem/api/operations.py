@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from graphmem.api.services import Services
 from graphmem.lifecycle import exporting, integrity, reembedding, restoring
+from graphmem.model.listing import Results
 from graphmem.model.reports import MaintenanceReport, Stats, Violation
 from graphmem.store import owners
 from graphmem.store.backend import build_embedder
@@ -40,9 +41,9 @@ class Operations:
         self._services.usage.save()
         return self._services.metrics.stats()
 
-    def check(self) -> list[Violation]:
+    def check(self) -> Results[Violation]:
         """The graph's invariants that do not hold. Empty for a sound store."""
-        return integrity.check(self._services.backend)
+        return Results(integrity.check(self._services.backend), Violation)
 
     def export(self, path: str | Path) -> dict[str, int]:
         """Writes the whole store as JSON Lines, and returns counts by kind."""

@@ -1,6 +1,5 @@
 """`user.friends` and `user.events`"""
 
-import builtins
 from collections.abc import Callable
 
 from graphmem.api.arguments import optional_text
@@ -9,6 +8,7 @@ from graphmem.graph.database import Tx
 from graphmem.ingest.indexing import entry_for
 from graphmem.model.errors import InvalidInput
 from graphmem.model.ids import new_id
+from graphmem.model.listing import Results
 from graphmem.model.owners import Owner
 from graphmem.model.people import Event, Friendship
 from graphmem.model.times import Time, holds_at, microseconds, optional_instant
@@ -34,13 +34,15 @@ class Friends(Group):
             friend, lambda locked: people.end_friendship(locked, user, moment), create=False
         )
 
-    def list(self, as_of: Time | None = None) -> builtins.list[Friendship]:
+    def list(self, as_of: Time | None = None) -> Results[Friendship]:
         """Those that hold at `as_of` (now)."""
         moment = self._time_or_now(as_of, "as_of")
-        return [each for each in self.history() if holds_at(each.valid_from, each.valid_to, moment)]
+        return Results(
+            [each for each in self.history() if holds_at(each.valid_from, each.valid_to, moment)], Friendship
+        )
 
-    def history(self) -> builtins.list[Friendship]:
-        return self._read(lambda tx: people.friendships(tx, self._owner))
+    def history(self) -> Results[Friendship]:
+        return Results(self._read(lambda tx: people.friendships(tx, self._owner)), Friendship)
 
     def _friend(self, user: str) -> Owner:
         if self._checks.name(user, "The friend's user id") == self._owner.name:
@@ -78,8 +80,8 @@ class Events(Group):
         self._write(lambda locked: people.attend(locked, event, entry))
         return event
 
-    def list(self, since: Time | None = None, until: Time | None = None) -> builtins.list[Event]:
+    def list(self, since: Time | None = None, until: Time | None = None) -> Results[Event]:
         """Oldest first, within [since, until)."""
         start, end = optional_instant(since, "since"), optional_instant(until, "until")
         found = self._read(lambda tx: people.events(tx, self._owner))
-        return [event for event in found if holds_at(start, end, event.at)]
+        return Results([event for event in found if holds_at(start, end, event.at)], Event)

@@ -4,6 +4,7 @@ from graphmem.api.services import Group
 from graphmem.ingest.profiles import refresh_profile
 from graphmem.model.facts import ProfileVersion
 from graphmem.model.ids import new_id
+from graphmem.model.listing import Results
 from graphmem.model.times import Time, optional_instant
 from graphmem.store import profile
 
@@ -21,9 +22,9 @@ class Profile(Group):
         self._catch_up()
         return self._read(lambda tx: profile.get(tx, self._owner, moment))
 
-    def history(self) -> list[ProfileVersion]:
+    def history(self) -> Results[ProfileVersion]:
         self._catch_up()
-        return self._read(lambda tx: profile.history(tx, self._owner))
+        return Results(self._read(lambda tx: profile.history(tx, self._owner)), ProfileVersion)
 
     def refresh(self, *, background: bool = False) -> ProfileVersion | None:
         """Writes the profile from the facts now, and keeps doing so until the next `set`.

@@ -1,6 +1,5 @@
 """`memory.prompts`"""
 
-import builtins
 from collections.abc import Iterable, Mapping
 from datetime import UTC
 from typing import Any
@@ -11,8 +10,9 @@ from graphmem.ingest.optimizing import ENOUGH_FEEDBACK, optimize_prompt
 from graphmem.model.checks import whole_number
 from graphmem.model.errors import InvalidInput, NotFound
 from graphmem.model.ids import new_id
+from graphmem.model.listing import Results
 from graphmem.model.owners import Owner
-from graphmem.model.prompts import Feedback, PromptVersion, RenderedPrompt, diff, next_version
+from graphmem.model.prompts import Feedback, PromptDiff, PromptVersion, RenderedPrompt, diff, next_version
 from graphmem.model.times import Time, holds_at, instant
 from graphmem.model.tool_calls import canonical
 from graphmem.store import prompts
@@ -62,15 +62,17 @@ class Prompts(Group):
         """The current version with its placeholders filled."""
         return self.get(name).render(**values)
 
-    def list(self) -> builtins.list[PromptVersion]:
+    def list(self) -> Results[PromptVersion]:
         """The current version of each prompt, by name."""
-        return self._read(lambda tx: [prompts.current(tx, name) for name in prompts.names(tx)])
+        return Results(
+            self._read(lambda tx: [prompts.current(tx, name) for name in prompts.names(tx)]), PromptVersion
+        )
 
-    def history(self, name: str) -> builtins.list[PromptVersion]:
+    def history(self, name: str) -> Results[PromptVersion]:
         name = self._checks.name(name, "name")
-        return self._read(lambda tx: prompts.history(tx, name))
+        return Results(self._read(lambda tx: prompts.history(tx, name)), PromptVersion)
 
-    def diff(self, name: str, old: int | None = None, new: int | None = None) -> str:
+    def diff(self, name: str, old: int | None = None, new: int | None = None) -> PromptDiff:
         """A unified diff. `new` is the current version by default, and `old` the one before `new`."""
         later = self.get(name, version=new)
         return diff(self.get(name, version=max(later.version - 1, 1) if old is None else old), later)
@@ -106,10 +108,10 @@ class Prompts(Group):
         self._backend.write(owner, lambda locked: prompts.add_feedback(locked, given))
         return given
 
-    def list_feedback(self, name: str, version: int | None = None) -> builtins.list[Feedback]:
+    def list_feedback(self, name: str, version: int | None = None) -> Results[Feedback]:
         """Oldest first, from every user: on all versions, or on one."""
         self.get(name, version=version)
-        return self._read(lambda tx: prompts.feedback_on(tx, name, version))
+        return Results(self._read(lambda tx: prompts.feedback_on(tx, name, version)), Feedback)
 
     def optimize(
         self,

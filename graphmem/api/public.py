@@ -7,7 +7,7 @@ from graphmem.api.user import UserMemory
 from graphmem.language.extraction import GlinerExtractor, SpacyExtractor
 from graphmem.model.base import Record
 from graphmem.model.blocks import Block, Evicted
-from graphmem.model.decisions import Decision, Outcome
+from graphmem.model.decisions import Decision, DecisionList, Outcome
 from graphmem.model.documents import Document, Section
 from graphmem.model.errors import (
     ColdStorageError,
@@ -25,11 +25,12 @@ from graphmem.model.errors import (
 )
 from graphmem.model.examples import CypherAnswer, Example, FewShot
 from graphmem.model.extraction import Claim, Extraction, Extractor, Mention, Utterance
-from graphmem.model.facts import Entity, Fact, Neighbor, ProfileVersion
+from graphmem.model.facts import Entity, Fact, FactList, Neighbor, ProfileVersion
+from graphmem.model.listing import Results, Rows
 from graphmem.model.messages import Message, Session, Source
 from graphmem.model.people import Event, Friendship
 from graphmem.model.policy import Policy
-from graphmem.model.prompts import Feedback, PromptVersion, RenderedPrompt
+from graphmem.model.prompts import Feedback, PromptDiff, PromptVersion, RenderedPrompt
 from graphmem.model.reports import FailedWork, Holding, MaintenanceReport, Stats, Violation
 from graphmem.model.results import AddResult, Context, ForgetResult, Hit, Hits, Step
 from graphmem.model.summaries import Summary
@@ -47,6 +48,7 @@ __all__ = [
     "Context",
     "CypherAnswer",
     "Decision",
+    "DecisionList",
     "Document",
     "Entity",
     "Event",
@@ -55,6 +57,7 @@ __all__ = [
     "Extraction",
     "Extractor",
     "Fact",
+    "FactList",
     "FailedWork",
     "Feedback",
     "FewShot",
@@ -80,10 +83,13 @@ __all__ = [
     "Outcome",
     "Policy",
     "ProfileVersion",
+    "PromptDiff",
     "PromptVersion",
     "QueryError",
     "Record",
     "RenderedPrompt",
+    "Results",
+    "Rows",
     "Section",
     "Session",
     "SetupError",

@@ -3,6 +3,7 @@
 from graphmem.api.services import Group, Services
 from graphmem.ingest.summaries import summarize
 from graphmem.model.checks import whole_number
+from graphmem.model.listing import Results
 from graphmem.model.messages import Message
 from graphmem.model.owners import Owner
 from graphmem.model.summaries import Summary
@@ -20,9 +21,9 @@ class SessionMemory(Group):
         super().__init__(services, owner)
         self.name = self._checks.name(name, "session")
 
-    def messages(self) -> list[Message]:
+    def messages(self) -> Results[Message]:
         """In the order in which they were said."""
-        return self._read(lambda tx: messages.in_session(tx, self._owner, self.name))
+        return Results(self._read(lambda tx: messages.in_session(tx, self._owner, self.name)), Message)
 
     def window(self, budget: int = 2000) -> Window:
         """Input for a chat model, within `budget` tokens: a summary of the older turns, then the newest.
@@ -58,9 +59,9 @@ class SessionMemory(Group):
         self._services.queue_job(self._owner, "summary", session=self.name)
         return next(reversed(self.summaries()), None)
 
-    def summaries(self) -> list[Summary]:
+    def summaries(self) -> Results[Summary]:
         """Every version of the summary, oldest first."""
-        return self._read(lambda tx: summaries.history(tx, self._owner, self.name))
+        return Results(self._read(lambda tx: summaries.history(tx, self._owner, self.name)), Summary)
 
     def _summarize(self, leaving: list[str]) -> Summary | None:
         return summarize(self._backend, self._services.llm, self._owner, self.name, leaving)

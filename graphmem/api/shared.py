@@ -11,6 +11,7 @@ from graphmem.language.documents import file_bytes, read_sections
 from graphmem.model.documents import Document, Section
 from graphmem.model.errors import InvalidInput
 from graphmem.model.ids import derived_id
+from graphmem.model.listing import Results
 from graphmem.store import documents
 
 
@@ -62,9 +63,9 @@ class SharedMemory(OwnedMemory):
         self._write(lambda locked: documents.replace(locked, document, digest, sections, entries))
         return document
 
-    def documents(self) -> list[Document]:
+    def documents(self) -> Results[Document]:
         """By name. `forget(id)` removes one."""
-        return self._read(lambda tx: documents.list_all(tx, self._owner))
+        return Results(self._read(lambda tx: documents.list_all(tx, self._owner)), Document)
 
     def __repr__(self) -> str:
         return f"SharedMemory({self.name!r})"

@@ -1,6 +1,5 @@
 """`user.tasks`"""
 
-import builtins
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
@@ -9,6 +8,7 @@ from graphmem.api.services import Group
 from graphmem.graph.database import Tx
 from graphmem.ingest.indexing import entry_for
 from graphmem.model.ids import new_id
+from graphmem.model.listing import Results
 from graphmem.model.tasks import Task, ready
 from graphmem.model.times import Time
 from graphmem.store import kinds, records, tasks
@@ -67,16 +67,16 @@ class Tasks(Group):
         uid = id_of(self._checks, id)
         return self._read(lambda tx: self._get(tx, uid))
 
-    def list(self, project: str | None = None) -> builtins.list[Task]:
+    def list(self, project: str | None = None) -> Results[Task]:
         """Oldest first, those that are done too."""
         project = self._checks.optional_name(project, "project")
         found = self._read(lambda tx: tasks.list_all(tx, self._owner))
-        return [task for task in found if project in (None, task.project)]
+        return Results([task for task in found if project in (None, task.project)], Task)
 
-    def ready(self, project: str | None = None) -> builtins.list[Task]:
+    def ready(self, project: str | None = None) -> Results[Task]:
         """The open tasks with no open subtask, and no open dependency of their own or of a parent's."""
         project = self._checks.optional_name(project, "project")
-        return [task for task in ready(self.list()) if project in (None, task.project)]
+        return Results([task for task in ready(self.list()) if project in (None, task.project)], Task)
 
     def _get(self, tx: Tx, uid: str) -> Task:
         return records.one(tasks.load, tx, self._owner, uid, "task")

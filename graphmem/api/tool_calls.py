@@ -12,6 +12,7 @@ from graphmem.ingest.pipeline import batches
 from graphmem.model.checks import whole_number
 from graphmem.model.errors import InvalidInput
 from graphmem.model.ids import derived_id, new_id
+from graphmem.model.listing import Results
 from graphmem.model.times import DISTANT_PAST, Time, optional_instant
 from graphmem.model.tool_calls import (
     MOST_RESULT_BYTES,
@@ -48,7 +49,7 @@ class ToolCalls(Group):
         values = (tool, args, result, error, call_id, at, project, session)
         return self.record_many([dict(zip(_KEYS, values, strict=True))])[0]
 
-    def record_many(self, calls: Iterable[Mapping[str, Any]]) -> list[ToolCall]:
+    def record_many(self, calls: Iterable[Mapping[str, Any]]) -> Results[ToolCall]:
         """Each is a dict of `record`'s arguments. All are checked before any is written."""
         stored: list[ToolCall] = []
         for batch in batches([self._node(call) for call in calls], lambda node: node["result_bytes"]):
@@ -61,7 +62,7 @@ class ToolCalls(Group):
             ]
             digests = chunks.embedded(self._backend.embedder(), digests)
             stored += self._write(partial(tool_calls.append, calls=batch, digests=digests))
-        return stored
+        return Results(stored, ToolCall)
 
     def lookup(
         self, tool: str, args: Any, *, max_age: timedelta | float | None = None, project: str | None = None
@@ -88,7 +89,7 @@ class ToolCalls(Group):
         session: str | None = None,
         since: Time | None = None,
         limit: int | None = None,
-    ) -> list[ToolCall]:
+    ) -> Results[ToolCall]:
         """Oldest first, failures too. `limit` keeps the newest so many."""
         having = {
             "tool": self._checks.optional_name(tool, "tool"),
@@ -98,14 +99,19 @@ class ToolCalls(Group):
         }
         start = optional_instant(since, "since")
         last = None if limit is None else whole_number(limit, "limit", most=10**9)
-        return self._whole(self._read(lambda tx: tool_calls.history(tx, self._owner, start, last, **having)))
+        return Results(
+            self._whole(self._read(lambda tx: tool_calls.history(tx, self._owner, start, last, **having))),
+            ToolCall,
+        )
 
-    def conflicts(self, tool: str | None = None, *, project: str | None = None) -> list[ToolConflict]:
+    def conflicts(self, tool: str | None = None, *, project: str | None = None) -> Results[ToolConflict]:
         """The calls that gave different results for the same arguments."""
         tool = self._checks.optional_name(tool, "tool")
         project = self._checks.optional_name(project, "project")
         found = self._read(lambda tx: tool_calls.conflicts(tx, self._owner, tool, project))
-        return [each.model_copy(update={"calls": self._whole(each.calls)}) for each in found]
+        return Results(
+            [each.model_copy(update={"calls": self._whole(each.calls)}) for each in found], ToolConflict
+        )
 
     def stats(self, *, project: str | None = None) -> LedgerStats:
         project = self._checks.optional_name(project, "project")

@@ -13,6 +13,7 @@ from graphmem.api.sessions import SessionMemory
 from graphmem.api.tasks import Tasks
 from graphmem.api.tool_calls import ToolCalls
 from graphmem.model.checks import whole_number
+from graphmem.model.listing import Results
 from graphmem.model.messages import Session
 from graphmem.model.results import Context
 from graphmem.recall.context import hits_for, pack
@@ -59,9 +60,9 @@ class UserMemory(OwnedMemory):
     def events(self) -> Events:
         return Events(self._services, self._owner)
 
-    def sessions(self) -> list[Session]:
+    def sessions(self) -> Results[Session]:
         """Oldest first."""
-        return self._read(lambda tx: messages.sessions(tx, self._owner))
+        return Results(self._read(lambda tx: messages.sessions(tx, self._owner)), Session)
 
     def session(self, id: str) -> SessionMemory:
         return SessionMemory(self._services, self._owner, id)

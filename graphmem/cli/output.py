@@ -1,6 +1,5 @@
 """Printing results, for people or as JSON. Stored text never acts on the terminal."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,7 +7,8 @@ from typing import Any
 
 import click
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from graphmem.model.printable import CONTROL
+from graphmem.model.printable import printable as printable
 
 
 @dataclass(frozen=True)
@@ -19,15 +19,11 @@ class Shown:
     text: str
 
 
-def printable(text: str) -> str:
-    return _CONTROL.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
-
-
 def as_json(value: Any, indent: int | None = 2) -> str:
     from pydantic_core import to_json
 
     text = to_json(value, indent=indent, fallback=str, bytes_mode="base64", inf_nan_mode="null").decode()
-    return _CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
+    return CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text)
 
 
 def show(result: Any, json: bool) -> None:

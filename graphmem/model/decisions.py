@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from graphmem.model.base import Record
+from graphmem.model.listing import Results
 from graphmem.model.messages import Source
 
 
@@ -51,3 +52,7 @@ class Decision(Record):
             *(f"Constraint: {constraint}" for constraint in self.constraints),
             *(outcome.line for outcome in self.outcomes),
         ]
+
+
+class DecisionList(Results[Decision]):
+    _of = Decision

@@ -1,13 +1,12 @@
 """Question-to-Cypher episodes."""
 
-from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
 
 from pydantic import computed_field
 
 from graphmem.model.base import Frozen, Record
 from graphmem.model.fencing import as_data
+from graphmem.model.listing import Results, Rows
 
 
 class Example(Record):
@@ -24,11 +23,10 @@ class Example(Record):
         return f"Question: {self.question}\nCypher: {self.cypher}"
 
 
-class FewShot(list[Example]):
+class FewShot(Results[Example]):
     """Examples, nearest first."""
 
-    def __init__(self, examples: Iterable[Example] = ()) -> None:
-        super().__init__(examples)
+    _of = Example
 
     @property
     def text(self) -> str:
@@ -38,7 +36,7 @@ class FewShot(list[Example]):
 
 class CypherAnswer(Frozen):
     cypher: str
-    rows: list[dict[str, Any]]
+    rows: Rows
     truncated: bool
     example: Example
     """The stored pair. Give its id to `feedback`."""

@@ -1,9 +1,15 @@
 """Facts, entities and profile versions, as callers see them."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from graphmem.model.base import Record
+from graphmem.model.checks import whole_number
+from graphmem.model.listing import Results
 from graphmem.model.messages import Source
+
+if TYPE_CHECKING:
+    from graphmem.model.display.plot import TimelinePlot
 
 
 class Fact(Record):
@@ -21,6 +27,16 @@ class Fact(Record):
     at: datetime
     """When it was first said."""
     sources: tuple[Source, ...] = ()
+
+
+class FactList(Results[Fact]):
+    _of = Fact
+
+    def plot(self, limit: int = 60) -> "TimelinePlot":
+        """Draws when each fact held, for at most `limit` facts. The user's own come first."""
+        from graphmem.model.display.plot import TimelinePlot
+
+        return TimelinePlot(self, whole_number(limit, "limit", most=10**6))
 
 
 class Entity(Record):

@@ -8,13 +8,14 @@ from typing import Any
 
 import regex
 
-from graphmem.model.base import Frozen, Record
+from graphmem.model.base import Frozen, Record, Shows
 from graphmem.model.errors import InvalidInput
 from graphmem.model.facts import Version
 
 Parameters = list[str] | dict[str, Any]
 # Other braces are left alone, since prompts quote JSON and Cypher.
 _PLACEHOLDER = regex.compile(r"\{(?P<escaped>\{[^\W\d]\w*\})\}|\{(?P<name>[^\W\d]\w*)\}")
+_DIFF_HEADING = regex.compile(r"(---|\+\+\+) (system_prompt|user_prompt|parameters) v\d+|@@ .* @@")
 
 
 class RenderedPrompt(Frozen):
@@ -61,6 +62,18 @@ class PromptVersion(Version):
         return _PLACEHOLDER.sub(lambda found: found["escaped"] or str(known[found["name"]]), text)
 
 
+class PromptDiff(str, Shows):
+    """A unified diff, which a notebook shows in colour."""
+
+    def marked_lines(self) -> list[tuple[str, str]]:
+        """Each line as "heading", "added", "removed" or "same"."""
+        roles = {"+": "added", "-": "removed"}
+        return [
+            ("heading" if _DIFF_HEADING.fullmatch(line) else roles.get(line[:1], "same"), line)
+            for line in self.splitlines()
+        ]
+
+
 class Feedback(Record):
     """What was said of an answer that one version of a prompt produced."""
 
@@ -102,19 +115,21 @@ def _carried_over(older: PromptVersion | None, *texts: str | None) -> Parameters
     return list(dict.fromkeys([*kept, *used]))
 
 
-def diff(old: PromptVersion, new: PromptVersion) -> str:
+def diff(old: PromptVersion, new: PromptVersion) -> PromptDiff:
     def lines(version: PromptVersion, part: str) -> list[str]:
         value = getattr(version, part) or ""
         return (value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)).splitlines()
 
-    return "\n".join(
-        line
-        for part in ("system_prompt", "user_prompt", "parameters")
-        for line in unified_diff(
-            lines(old, part),
-            lines(new, part),
-            f"{part} v{old.version}",
-            f"{part} v{new.version}",
-            lineterm="",
+    return PromptDiff(
+        "\n".join(
+            line
+            for part in ("system_prompt", "user_prompt", "parameters")
+            for line in unified_diff(
+                lines(old, part),
+                lines(new, part),
+                f"{part} v{old.version}",
+                f"{part} v{new.version}",
+                lineterm="",
+            )
         )
     )

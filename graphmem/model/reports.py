@@ -1,10 +1,15 @@
 """What the operator's methods return."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from graphmem.model.base import Frozen, Record
+from graphmem.model.listing import Results
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class FailedWork(Record):
@@ -65,6 +70,10 @@ class Stats(QueueState, LlmUsage):
     used: int = 0
     hit_rate: float | None = None
     """The share of recalled memories that were passed to `mark_used`."""
+
+    def to_pandas(self) -> "DataFrame":
+        """The holdings: one row for each kind in each tier."""
+        return Results(self.holdings, Holding).to_pandas()
 
 
 class MaintenanceReport(Frozen):

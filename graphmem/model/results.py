@@ -1,22 +1,22 @@
 """What writes and searches return."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from pydantic import Field, SerializeAsAny
 
 from graphmem.model.base import Frozen, Record
-from graphmem.model.facts import Fact
+from graphmem.model.facts import FactList
+from graphmem.model.listing import Results
 from graphmem.model.messages import Message, Source
 
 
 class AddResult(Frozen):
-    messages: list[Message] = Field(default_factory=list)
+    messages: Results[Message] = Field(default_factory=Results)
     """Each message given, as it is stored. One that was forgotten earlier is left out."""
-    facts: list[Fact] = Field(default_factory=list)
+    facts: FactList = Field(default_factory=FactList)
     """The facts that these messages opened or supported."""
-    closed: list[Fact] = Field(default_factory=list)
+    closed: FactList = Field(default_factory=FactList)
     """The facts that they closed."""
     pending: int = 0
     """How many of the messages wait in the queue."""
@@ -60,17 +60,16 @@ class Hit(Record):
     """The part of `text` that matched. For a short text, all of it."""
 
 
-class Hits(list[Hit]):
+class Hits(Results[Hit]):
     """Hits, best first."""
 
-    def __init__(self, hits: Iterable[Hit] = ()) -> None:
-        super().__init__(hits)
+    _of = Hit
 
 
 class Context(Frozen):
     text: str
     tokens: int
-    hits: list[Hit]
+    hits: Hits
 
     def __str__(self) -> str:
         return self.text

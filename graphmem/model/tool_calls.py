@@ -2,10 +2,15 @@
 
 import json
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphmem.model.base import Frozen, Record
+from graphmem.model.display import frames
+from graphmem.model.listing import Rows
 from graphmem.model.tokens import clip
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MOST_RESULT_BYTES = 32 * 1024 * 1024
 _ARGS_IN_DIGEST = 60
@@ -51,6 +56,13 @@ class ToolStats(Frozen):
 
 class LedgerStats(ToolStats):
     by_tool: dict[str, ToolStats]
+
+    def rows(self) -> Rows:
+        return Rows({"tool": tool, **dict(stats)} for tool, stats in self.by_tool.items())
+
+    def to_pandas(self) -> "DataFrame":
+        """One row for each tool."""
+        return frames.of_rows(self.rows(), ["tool", *ToolStats.model_fields])
 
 
 def canonical(value: Any) -> str:
