@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: browser demo test lint install
 
 demo: install
 	$(BIN)/graphmem demo
 
-test: install
+test: install browser
 	$(BIN)/pytest
 
 lint: install
@@ -14,6 +14,12 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The graph view is tested in Chromium. Root on Debian gets it installed, and anyone else is told how.
+browser:
+	@command -v chromium >/dev/null \
+	|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium; } \
+	|| { echo "The tests need chromium on PATH. On Debian: sudo apt-get install chromium" >&2; exit 1; }
 
 install: .venv/synced
 

@@ -50,6 +50,7 @@ from graphmem.model.tasks import Task
 from graphmem.model.times import Clock, Time, system_clock
 from graphmem.model.tool_calls import LedgerStats, ToolCall, ToolConflict
 from graphmem.model.window import Window
+from graphmem.view.graph_view import GraphView
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -375,6 +376,26 @@ class AsyncSharedMemory(Facade[SharedMemory]):
         """The `k` memories that best answer the query, each with its sources, path and explanation."""
         return await self._run(lambda sync: sync.recall(query, k=k, **options))
 
+    async def view(
+        self,
+        query: str | Iterable[Hit] | None = None,
+        *,
+        around: str | Record | None = None,
+        limit: int = 200,
+        k: int = 5,
+        height: int = 640,
+        **options: Unpack[RecallOptions],
+    ) -> GraphView:
+        """Draws at most `limit` nodes of this memory, with a time slider that starts at `as_of`.
+
+        The paths of the `k` best hits for `query` are lit, or those of the hits that you pass. They do not
+        count as used. `around`, an entity's name or a record, draws only what is connected to it.
+        `height` is in a notebook, in pixels.
+        """
+        return await self._run(
+            lambda sync: sync.view(query, around=around, limit=limit, k=k, height=height, **options)
+        )
+
     async def mark_used(self, hits: Hit | str | Iterable[Hit | str]) -> None:
         """Says that these hits, or ids, helped. That lengthens their TTL, and counts in the hit rate."""
         return await self._run(lambda sync: sync.mark_used(hits))
@@ -477,6 +498,26 @@ class AsyncUserMemory(Facade[UserMemory]):
     async def recall(self, query: str, *, k: int = 10, **options: Unpack[RecallOptions]) -> Hits:
         """The `k` memories that best answer the query, each with its sources, path and explanation."""
         return await self._run(lambda sync: sync.recall(query, k=k, **options))
+
+    async def view(
+        self,
+        query: str | Iterable[Hit] | None = None,
+        *,
+        around: str | Record | None = None,
+        limit: int = 200,
+        k: int = 5,
+        height: int = 640,
+        **options: Unpack[RecallOptions],
+    ) -> GraphView:
+        """Draws at most `limit` nodes of this memory, with a time slider that starts at `as_of`.
+
+        The paths of the `k` best hits for `query` are lit, or those of the hits that you pass. They do not
+        count as used. `around`, an entity's name or a record, draws only what is connected to it.
+        `height` is in a notebook, in pixels.
+        """
+        return await self._run(
+            lambda sync: sync.view(query, around=around, limit=limit, k=k, height=height, **options)
+        )
 
     async def mark_used(self, hits: Hit | str | Iterable[Hit | str]) -> None:
         """Says that these hits, or ids, helped. That lengthens their TTL, and counts in the hit rate."""

@@ -26,8 +26,11 @@ from graphmem.recall.scope import Scope
 from graphmem.recall.search import recall
 from graphmem.store import archive, erasure, forgetting, records
 from graphmem.store import messages as stored_messages
+from graphmem.view.graph_view import GraphView
+from graphmem.view.scene import scene_of
 
 _MOST_HITS = 1000
+_MOST_DRAWN = 2000
 _MOST_PENDING = 50
 _POLL_SECONDS = 0.01
 _LONGEST_TTL = timedelta(days=365_000)
@@ -121,6 +124,38 @@ class OwnedMemory(Group):
         """The `k` memories that best answer the query, each with its sources, path and explanation."""
         return self._recall(query, k, self._scope(options), options)
 
+    def view(
+        self,
+        query: str | Iterable[Hit] | None = None,
+        *,
+        around: str | Record | None = None,
+        limit: int = 200,
+        k: int = 5,
+        height: int = 640,
+        **options: Unpack[RecallOptions],
+    ) -> GraphView:
+        """Draws at most `limit` nodes of this memory, with a time slider that starts at `as_of`.
+
+        The paths of the `k` best hits for `query` are lit, or those of the hits that you pass. They do not
+        count as used. `around`, an entity's name or a record, draws only what is connected to it.
+        `height` is in a notebook, in pixels.
+        """
+        scope, limit = self._scope(options), whole_number(limit, "limit", least=3, most=_MOST_DRAWN)
+        whole_number(height, "height", least=300, most=10_000)
+        text = self._checks.text(query, "The query") if isinstance(query, str) else None
+        hits: list[Hit] | None
+        if text is not None:
+            hits = recall(self._backend, scope, text, whole_number(k, "k", most=_MOST_HITS), _method(options))
+        elif idle := _only_for_recall(options):
+            raise InvalidInput(f"{idle[0]} narrows a recall. Pass the text of a query too, or leave it out.")
+        else:
+            hits = None if query is None else several(query)
+        if not all(isinstance(hit, Hit) for hit in hits or ()):
+            raise InvalidInput(f"query must be text, or the hits of a recall, not {query!r:.60}.")
+        centre = None if around is None else id_of(self._checks, around, "around")
+        scene = self._read(lambda tx: scene_of(tx, scope, query=text, hits=hits, around=centre, limit=limit))
+        return GraphView(scene, height)
+
     def mark_used(self, hits: Hit | str | Iterable[Hit | str]) -> None:
         """Says that these hits, or ids, helped. That lengthens their TTL, and counts in the hit rate."""
         ids = ids_of(self._checks, hits, "id")
@@ -193,6 +228,11 @@ class OwnedMemory(Group):
             filter=wanted,
             lifetimes=self._backend.policy.lifetimes,
         )
+
+
+def _only_for_recall(options: RecallOptions) -> list[str]:
+    given = [name for name, value in options.items() if value is not None and value is not False]
+    return [name for name in given if name not in ("as_of", "shared")]
 
 
 def _keeping(retention: Retention, ttl: timedelta | None, importance: float) -> dict[str, Any]:

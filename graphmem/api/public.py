@@ -37,6 +37,7 @@ from graphmem.model.summaries import Summary
 from graphmem.model.tasks import Task
 from graphmem.model.tool_calls import LedgerStats, ToolCall, ToolConflict, ToolStats
 from graphmem.model.window import Window
+from graphmem.view.graph_view import GraphView
 
 __all__ = [
     "AddResult",
@@ -66,6 +67,7 @@ __all__ = [
     "GlinerExtractor",
     "GraphMemError",
     "GraphMemory",
+    "GraphView",
     "Hit",
     "Hits",
     "Holding",

@@ -23,7 +23,7 @@ STORE_OPTIONS = (
     click.Option(["--extractor"], envvar="GRAPHMEM_EXTRACTOR", help="[default: spacy]"),
 )
 _JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")
-_USER = click.Option(
+USER = click.Option(
     ["--user", "-u"],
     envvar="GRAPHMEM_USER",
     default="default",
@@ -97,7 +97,7 @@ def store_command(
             show(function(memory.user(arguments.pop("user")) if for_user else memory, **arguments), as_json)
 
         command = (group.command if group else click.command)(name)(run)
-        command.params += [*([_USER] if for_user else []), _JSON, *STORE_OPTIONS]
+        command.params += [*([USER] if for_user else []), _JSON, *STORE_OPTIONS]
         return command
 
     return decorate

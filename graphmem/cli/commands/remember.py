@@ -33,13 +33,13 @@ _RECALL_OPTIONS = (
 )
 
 
-def _recall_options(function: Callable[..., Any]) -> Callable[..., Any]:
+def recall_options(function: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_RECALL_OPTIONS):
         function = option(function)
     return function
 
 
-def _given(options: dict[str, Any]) -> dict[str, Any]:
+def given_options(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
@@ -58,7 +58,7 @@ def add(
     if not texts and not file:
         raise click.UsageError("There is nothing to add. Give a text, or --messages.")
     messages = [*(_messages_in(file) if file else []), *({"role": role, "content": text} for text in texts)]
-    result = user.add(messages, **_given(options))
+    result = user.add(messages, **given_options(options))
     report = [f"Stored {len(result.messages)} message{'' if len(result.messages) == 1 else 's'}."]
     report += [f"  + {fact_line(fact)}" for fact in result.facts]
     report += [f"  - {fact_line(fact)}" for fact in result.closed]
@@ -76,10 +76,10 @@ def _messages_in(file: IO[bytes]) -> list[Any]:
 @user_command()
 @click.argument("query")
 @click.option("-k", "--k", type=int, default=10, show_default=True, help="How many hits.")
-@_recall_options
+@recall_options
 def recall(user: "UserMemory", query: str, **options: Any) -> Shown:
     """Find the memories that answer QUERY."""
-    hits = user.recall(query, **_given(options))
+    hits = user.recall(query, **given_options(options))
     return lines(
         hits, [hit_lines(rank, hit) for rank, hit in enumerate(hits, 1)], if_none="No memories found."
     )
@@ -89,10 +89,10 @@ def recall(user: "UserMemory", query: str, **options: Any) -> Shown:
 @click.argument("query")
 @click.option("--budget", type=int, default=2000, show_default=True, help="In tokens.")
 @click.option("--current-session", help="The chat that is in the prompt already.")
-@_recall_options
+@recall_options
 def context(user: "UserMemory", query: str, **options: Any) -> Shown:
     """Print text for a prompt about QUERY."""
-    packed = user.context(query, **_given(options))
+    packed = user.context(query, **given_options(options))
     return Shown(packed, packed.text)
 
 

@@ -1,0 +1,71 @@
+// The part of an owner's graph that the view draws. Claims are skipped over, from a fact to its messages.
+
+// name: candidate
+n {id: n.uid, .kind, ends: [(n)-[:SUBJECT|OBJECT]->(e:GraphMem) | e.uid]}
+
+// name: nearest_first
+ORDER BY abs(coalesce(n.valid_from, n.at).epochMillis - $moment), n.turn DESC, n.uid
+
+// name: by_id
+UNWIND $uids AS uid
+MATCH (n:GraphMem {uid: uid})
+WHERE n.owner IN $owners AND n.kind IN $kinds AND NOT n:Chunk
+RETURN
+// include: view.candidate
+
+// name: by_kind
+UNWIND $kinds AS kind
+CALL (kind) {
+  MATCH (n:GraphMem {owner: $owner, kind: kind})
+  WHERE NOT n:Chunk AND n.uid <> $self
+  WITH n
+  // include: view.nearest_first
+  RETURN collect(n) AS found
+}
+RETURN kind, size(found), [n IN found[..$most] |
+  // include: view.candidate
+]
+
+// name: neighbours
+UNWIND $uids AS uid
+MATCH (origin:GraphMem {uid: uid})
+CALL (origin) {
+  MATCH (origin)--(n:GraphMem) RETURN n
+  UNION
+  MATCH (origin)-[:SUPPORTED_BY|ENDED_BY|STATED_IN]-(:Claim)-[:SUPPORTED_BY|ENDED_BY|STATED_IN]-(n:GraphMem)
+  WHERE n.kind <> origin.kind
+  RETURN n
+}
+WITH uid, n WHERE n.owner = origin.owner AND n.kind IN $kinds AND NOT n:Chunk
+WITH uid, n
+// include: view.nearest_first
+WITH uid, n.kind AS kind, collect(n) AS found
+RETURN uid, [n IN found[..$most] |
+  // include: view.candidate
+]
+
+// name: nodes
+UNWIND $uids AS uid
+MATCH (n:GraphMem {uid: uid})
+WHERE n.owner IN $owners
+RETURN n {.uid, .kind, .owner, .name, .type, .aliases, .role, .session, .project, .message_id, .label, .tool,
+  .predicate, .negated, .conflict, .success, .at, .valid_from,
+  text: left(n.text, $longest), object: left(n.object, $longest), metadata: left(n.metadata, $longest),
+  reasoning: left(n.reasoning, $longest), chosen_because: left(n.chosen_because, $longest),
+  rejected_because: left(n.rejected_because, $longest),
+  expired_sources: COUNT { (n)-[:SUPPORTED_BY]->(c) WHERE c.expired IS NOT NULL },
+  valid_to: coalesce(n.valid_to, n.completed_at,
+    head([(newer)-[:SUPERSEDES]->(n) | newer.at]),
+    head([(newer:Block|Summary)-[:PREVIOUS]->(n) | newer.valid_from]))}
+
+// name: links
+UNWIND $uids AS uid
+MATCH (a:GraphMem {uid: uid})
+CALL (a) {
+  MATCH (a)-[link:!HAS_NOTE&!HAS_SESSION&!IS]->(b:GraphMem) RETURN type(link) AS type, b
+  UNION
+  MATCH (a)-[link:SUPPORTED_BY|ENDED_BY]->(:Claim)-[:STATED_IN]->(b:GraphMem)
+  RETURN CASE type(link) WHEN 'ENDED_BY' THEN 'ENDED_IN' ELSE 'STATED_IN' END AS type, b
+}
+WITH a, type, b WHERE b.uid IN $uids
+RETURN a.uid, type, b.uid

@@ -1,0 +1,1 @@
+"""The graph view: choosing what to draw, and making a page of it."""

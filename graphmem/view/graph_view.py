@@ -1,0 +1,66 @@
+"""A scene as one HTML page that needs no network."""
+
+from functools import cache, cached_property
+from html import escape
+from importlib.metadata import distribution
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from graphmem.model.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+# pyvis is installed for this file alone, which begins with its licence notice. Importing pyvis loads IPython.
+_LIBRARY = "pyvis/lib/vis-9.1.2/vis-network.min.js"
+
+
+class GraphView:
+    """A page that draws part of one memory. A notebook shows it, and `save` writes it.
+
+    `shown` and `left_out` count that memory's records by kind.
+    """
+
+    def __init__(self, scene: dict[str, Any], height: int) -> None:
+        self._scene = scene
+        self._height = height
+        self.shown: dict[str, int] = scene["shown"]
+        self.left_out: dict[str, int] = scene["leftOut"]
+
+    @cached_property
+    def html(self) -> str:
+        library = distribution("pyvis").locate_file(_LIBRARY).read_bytes().decode()
+        return _template().render(scene=self._scene, library=library.partition("//# sourceMappingURL")[0])
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """The file appears whole or not at all, readable by its owner alone. Returns its full path."""
+        target = Path(path).expanduser().absolute()
+        try:
+            with TemporaryDirectory(dir=target.parent, prefix=".graphmem-view-") as folder:
+                draft = Path(folder) / "view"
+                draft.touch(0o600)
+                draft.write_text(self.html, "utf-8")
+                draft.replace(target)
+        except OSError as error:
+            raise InvalidInput(
+                f"Cannot write {target}: {error.strerror}. Name a file in a writable folder."
+            ) from None
+        return target
+
+    def _repr_html_(self) -> str:
+        style = f"width:calc(100% - 2px);height:{self._height}px;border:1px solid #8884;border-radius:8px"
+        page = escape(self.html)
+        return f'<iframe title="Graph view" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+
+    def __repr__(self) -> str:
+        counts = f"{sum(self.shown.values())} shown, {sum(self.left_out.values())} left out"
+        return f"<GraphView of {self._scene['name']!r}: {counts}>"
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, PackageLoader
+
+    return Environment(loader=PackageLoader(__package__, "page"), autoescape=True).get_template("page.html")

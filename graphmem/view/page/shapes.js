@@ -1,0 +1,136 @@
+// Drawing one node on the canvas.
+
+const FONT = getComputedStyle(document.body).fontFamily;
+const LEGIBLE_SCALE = 0.4;
+const CAPTIONED_SCALE = 1.5;
+const colours = {};
+const ruler = document.createElement("canvas").getContext("2d");
+
+function readColours() {
+  const style = getComputedStyle(document.documentElement);
+  for (const name of ["canvas", "surface", "ink", "quiet", "faint", "lit", "closed", "other", ...Object.values(GROUPS)]) {
+    colours[name] = style.getPropertyValue(`--${name}`).trim();
+  }
+}
+
+function shortened(text, most) {
+  const letters = [...text.slice(0, 4 * most).replace(/\s+/g, " ").trim()];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("").trimEnd()}…` : letters.join("");
+}
+
+function wrapped(text, width) {
+  const whole = shortened(text, 2 * width - 4);
+  const cut = whole.lastIndexOf(" ", width);
+  return whole.length <= width || cut < 1 ? [shortened(whole, width)] : [whole.slice(0, cut), whole.slice(cut + 1)];
+}
+
+function pillText(fact) {
+  const predicate = `${fact.negated ? "not: " : ""}${spaced(fact.predicate)}`;
+  const hasObject = fact.links.some(({ link }) => link.type === "OBJECT");
+  return shortened(hasObject ? predicate : `${predicate}: ${fact.object}`, 30);
+}
+
+function radiusOf(node) {
+  if (node.group === "user") return 24;
+  if (node.kind === "entity") return Math.min(8 + 1.8 * Math.sqrt(node.links.length), 18);
+  return { fact: 10, message: 5, decision: 13, constraint: 6, alternative: 6, outcome: 7 }[node.kind] ?? 9;
+}
+
+function captionOf(node) {
+  return node.kind === "fact" ? [] : wrapped(node.kind === "tool_call" ? node.tool : node.title, 24);
+}
+
+/** The room that a node takes with its usual caption, and a margin. */
+function extentOf(node) {
+  const lines = node.kind === "message" && !node.look.captioned ? [] : captionOf(node);
+  ruler.font = node.kind === "entity" ? `600 13px ${FONT}` : `600 11px ${FONT}`;
+  const widths = (node.kind === "fact" ? [pillText(node)] : lines).map((line) => ruler.measureText(line).width / 2 + 5);
+  const above = radiusOf(node) + (node.look.lit ? 12 : 6);
+  return { halfWidth: Math.max(radiusOf(node), ...widths) + 8, above, below: above + 16 * lines.length };
+}
+
+/** What vis-network calls to draw the node. `look` is set by `restyle`. */
+function renderer(node) {
+  const pill = node.kind === "fact" ? pillText(node) : null;
+  const lines = captionOf(node);
+  const radius = radiusOf(node);
+  let halfWidth;
+  return ({ ctx, x, y }) => {
+    ctx.font = `500 11px ${FONT}`;
+    halfWidth ??= pill ? ctx.measureText(pill).width / 2 + 9 : radius;
+    const drawing = (draw) => () => {
+      ctx.save();
+      ctx.translate(x, y);
+      Object.assign(ctx, { globalAlpha: node.look.opacity, textAlign: "center", textBaseline: "middle" });
+      draw();
+      ctx.restore();
+    };
+    return {
+      nodeDimensions: { width: 2 * Math.max(halfWidth, 8), height: 2 * Math.max(radius, 8) },
+      drawNode: drawing(() => drawBody(ctx, node, pill, halfWidth, radius)),
+      drawExternalLabel: drawing(() => {
+        if (!pill) drawCaption(ctx, node, lines, radius);
+        if (node.look.lit && hits.has(node.id)) drawRank(ctx, hits.get(node.id).rank, -halfWidth - 3, -radius - 3);
+      }),
+    };
+  };
+}
+
+function outline(ctx, node, halfWidth, radius) {
+  ctx.beginPath();
+  const corner = ["decision", "task", "other"].includes(node.group) ? radius / 2.5 : radius;
+  ctx.roundRect(-halfWidth, -radius, 2 * halfWidth, 2 * radius, corner);
+}
+
+function drawBody(ctx, node, pill, halfWidth, radius) {
+  const { lit, selected, opacity } = node.look;
+  const closed = node.look.phase === "closed";
+  const colour = closed ? colours.quiet : node.conflict || node.success === false ? colours.closed : colours[node.group];
+  if (lit || selected || node.group === "user") {
+    outline(ctx, node, halfWidth + 6, radius + 6);
+    ctx.fillStyle = `${lit ? colours.lit : colour}38`;
+    ctx.fill();
+  }
+  const hollow = pill || closed || node.kind === "alternative";
+  outline(ctx, node, halfWidth, radius);
+  ctx.globalAlpha = node.look.phase === "future" ? opacity : Math.min(1, 2 * opacity);
+  ctx.fillStyle = colours.surface;
+  ctx.fill();
+  ctx.globalAlpha = opacity;
+  ctx.fillStyle = hollow ? `${colour}18` : lit && node.kind === "message" ? colours.lit : colour;
+  ctx.fill();
+  if (hollow || lit) {
+    ctx.setLineDash(closed ? [3, 3] : []);
+    Object.assign(ctx, { strokeStyle: lit ? colours.lit : colour, lineWidth: lit ? 2 : 1.2 }).stroke();
+  }
+  if (node.group === "user") {
+    Object.assign(ctx, { font: `600 20px ${FONT}`, fillStyle: "#fff" }).fillText([...node.title][0].toUpperCase(), 0, 1);
+  } else if (pill && network.getScale() > LEGIBLE_SCALE) {
+    Object.assign(ctx, { font: `500 11px ${FONT}`, fillStyle: colour }).fillText(pill, 0, 0.5);
+    if (closed) ctx.fillRect(7 - halfWidth, 0, 2 * halfWidth - 14, 1);
+  }
+}
+
+function drawCaption(ctx, node, lines, radius) {
+  const isName = node.group === "user" || node.kind === "entity";
+  const scale = network.getScale();
+  const wanted = node.look.captioned || scale > (node.kind === "message" ? CAPTIONED_SCALE : LEGIBLE_SCALE);
+  if (node.look.phase === "future" || !(wanted || state.hovered === node.id)) return;
+  const stressed = isName || node.kind === "decision";
+  ctx.font = `${stressed ? 600 : 400} ${isName ? 13 : 11}px ${FONT}`;
+  ctx.fillStyle = (stressed || node.look.lit) && node.look.phase === "open" ? colours.ink : colours.quiet;
+  Object.assign(ctx, { strokeStyle: colours.canvas, lineWidth: 4, lineJoin: "round" });
+  lines.forEach((line, row) => {
+    const y = radius + (node.group === "user" || node.look.lit ? 16 : 12) + 14 * row;
+    ctx.strokeText(line, 0, y);
+    ctx.fillText(line, 0, y);
+  });
+}
+
+function drawRank(ctx, rank, x, y) {
+  ctx.beginPath();
+  ctx.arc(x, y, 8, 0, 2 * Math.PI);
+  Object.assign(ctx, { fillStyle: colours.lit, strokeStyle: colours.canvas, lineWidth: 3 }).stroke();
+  ctx.fill();
+  Object.assign(ctx, { font: `700 10px ${FONT}`, fillStyle: "#231500" }).fillText(rank, x, y + 0.5);
+}
