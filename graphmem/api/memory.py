@@ -1,6 +1,5 @@
 """`GraphMemory`: one open store."""
 
-import os
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,8 +13,7 @@ from graphmem.api.prompts import Prompts
 from graphmem.api.services import Services
 from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
-from graphmem.graph.connection import connect
-from graphmem.graph.database import Database
+from graphmem.graph.database import open_database
 from graphmem.graph.reading import read_only
 from graphmem.language.embedding import DEFAULT_MODELS
 from graphmem.model.errors import InvalidInput
@@ -61,10 +59,7 @@ class GraphMemory(Operations):
                 f"The language {language!r:.40} is unknown. Use {' or '.join(DEFAULT_MODELS)}."
             )
         chosen = None if embedder is None else build_embedder(embedder)
-        connection = connect(uri, auth, driver, path)
-        # NEO4J_DATABASE belongs with NEO4J_URI. A local store has one database.
-        name = database or (None if connection.server else os.environ.get("NEO4J_DATABASE") or None)
-        self._database = Database(connection, name)
+        self._database = open_database(uri, auth, database, driver, path)
         with ExitStack() as on_failure:
             on_failure.callback(self._database.close)
             self._backend = Backend(self._database, policy or Policy(), clock, language, chosen)

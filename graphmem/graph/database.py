@@ -1,6 +1,8 @@
 """Running named statements, with retries and with errors that name the fix."""
 
+import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import neo4j
@@ -14,7 +16,7 @@ from neo4j.exceptions import (
 )
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_random_exponential
 
-from graphmem.graph.connection import Connection
+from graphmem.graph.connection import Connection, connect
 from graphmem.graph.statements import statement
 from graphmem.model.errors import GraphMemError, QueryError, Unavailable
 
@@ -107,15 +109,25 @@ class Database:
         self._closed = True
         self.connection.close(stop_server=stop_server)
 
+    def session(self, access: str, **options: Any) -> neo4j.Session:
+        """One with no retries."""
+        return self.connection.driver.session(
+            database=self.name, default_access_mode=access, bookmark_manager=self._bookmarks, **options
+        )
+
     def _attempt(self, access: str, work: Callable[[neo4j.Session], T]) -> T:
-        with self.connection.driver.session(
-            database=self.name,
-            default_access_mode=access,
-            bookmark_manager=self._bookmarks,
-            notifications_min_severity="OFF",
-            fetch_size=-1,
-        ) as session:
+        with self.session(access, notifications_min_severity="OFF", fetch_size=-1) as session:
             return work(session)
+
+
+def open_database(
+    uri: str | None, auth: Any, name: str | None, driver: neo4j.Driver | None, path: str | Path | None
+) -> Database:
+    connection = connect(uri, auth, driver, path)
+    # NEO4J_DATABASE belongs with NEO4J_URI. A local store has one database.
+    return Database(
+        connection, name or (None if connection.server else os.environ.get("NEO4J_DATABASE") or None)
+    )
 
 
 def explained(error: Neo4jError | DriverError, address: str) -> GraphMemError:

@@ -1,7 +1,6 @@
 """Running Cypher that a model wrote, on the caller's own database. Read mode alone is no sandbox."""
 
 import re
-from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -9,6 +8,7 @@ import neo4j
 from neo4j.exceptions import DriverError, Neo4jError
 
 from graphmem.graph.database import Database, Tx, explained
+from graphmem.graph.reading import operators
 from graphmem.graph.values import plain
 from graphmem.model.cypher_text import tokens
 from graphmem.model.errors import InvalidInput, QueryError
@@ -79,19 +79,13 @@ def _first_rows(database: Database, query: str, timeout: float, most_rows: int) 
 def _check_plan(summary: neo4j.ResultSummary) -> None:
     if summary.query_type != "r" or not summary.plan:
         raise _refused("write, or administer the server")
-    for operator in _operators(summary.plan):
+    for operator in operators(summary.plan):
         name, details = (
             operator["operatorType"].partition("@")[0],
             operator.get("args", {}).get("Details", ""),
         )
         if _BEYOND_THE_GRAPH.match(name) and not (name == "ProcedureCall" and _INDEX_SEARCH.match(details)):
             raise _refused(f"reach beyond the graph ({name})")
-
-
-def _operators(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
-    yield plan
-    for child in plan.get("children", ()):
-        yield from _operators(child)
 
 
 def _check_words(query: str) -> None:

@@ -1,40 +1,83 @@
 """Running a caller's own Cypher, read-only."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import neo4j
 
-from graphmem.graph.database import Database
+from graphmem.graph.database import Database, Tx
 from graphmem.graph.values import plain
+from graphmem.model.cypher_text import Token, spans
 from graphmem.model.errors import InvalidInput, QueryError
+
+POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: (\d+)\)\)")
+_PREFIX = "EXPLAIN\n"
+_ONLY_READS = "This query would write, administer the server or load a file, and only reads are allowed here."
+
+
+class NotARead(QueryError):
+    """A query was refused for what it would do."""
 
 
 def read_only(
     database: Database, query: str, parameters: Mapping[str, Any], timeout: float | None
 ) -> list[dict[str, Any]]:
     def run(session: neo4j.Session) -> list[dict[str, Any]]:
-        try:
-            with session.begin_transaction(timeout=timeout) as transaction:
-                result = transaction.run(query, dict(parameters))
-                keys = result.keys()
-                return [dict(zip(keys, map(plain, row), strict=True)) for row in result]
-        except (TypeError, ValueError, OverflowError) as error:
-            raise InvalidInput(f"A query parameter cannot be sent to Neo4j: {error}") from None
+        with sendable(), session.begin_transaction(timeout=timeout) as transaction:
+            result = transaction.run(query, dict(parameters))
+            keys = result.keys()
+            return [dict(zip(keys, map(plain, row), strict=True)) for row in result]
 
-    if query.split()[0].upper() not in ("EXPLAIN", "PROFILE"):
-        _refuse_administration(database, query)
+    refuse_all_but_reads(database, query, parameters)
     return database.in_session(neo4j.READ_ACCESS, run)
 
 
-def _refuse_administration(database: Database, query: str) -> None:
-    """Read mode stops writes to the graph, but not commands that change users or end transactions."""
+@contextmanager
+def sendable() -> Iterator[None]:
     try:
-        summary = database.read(lambda tx: tx.runner.run(f"EXPLAIN {query}").consume())
+        yield
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InvalidInput(f"The query or a parameter cannot be sent to Neo4j: {error}") from None
+
+
+def refuse_all_but_reads(database: Database, query: str, parameters: Mapping[str, Any]) -> None:
+    """Read mode stops writes to the graph, but not what changes users, ends transactions or opens URLs."""
+    mode = _execution_mode(query)
+    if mode and mode.text.upper() == "EXPLAIN":
+        return
+    bare = query[: mode.start] + " " * len(mode.text) + query[mode.end :] if mode else query
+
+    def explain(tx: Tx) -> neo4j.ResultSummary:
+        with sendable():
+            return tx.runner.run(_PREFIX + bare, dict(parameters)).consume()
+
+    try:
+        summary = database.read(explain)
     except QueryError as error:
-        # It cannot run either, and its own error gives the position without our prefix.
-        if getattr(error.__cause__, "code", "").endswith("SyntaxError"):
-            return
-        raise
-    if summary.query_type != "r" or "TerminateTransactions" in str(summary.plan):
-        raise QueryError("This query would write or administer the server, and only reads are allowed here.")
+        if getattr(error.__cause__, "code", "").endswith("AccessMode"):
+            raise NotARead(_ONLY_READS) from None
+        raise QueryError(POSITION.sub(_without_prefix, str(error), count=1)) from error.__cause__
+    names = [operator["operatorType"] for operator in operators(summary.plan)] if summary.plan else []
+    if summary.query_type != "r" or any(name.startswith(("Terminate", "LoadCSV")) for name in names):
+        raise NotARead(_ONLY_READS)
+
+
+def operators(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+    yield plan
+    for child in plan.get("children", ()):
+        yield from operators(child)
+
+
+def _execution_mode(query: str) -> Token | None:
+    """An EXPLAIN or PROFILE at the start, or after `CYPHER` and its version."""
+    for token in spans(query):
+        if token.text.upper() != "CYPHER" and not token.text.isdigit():
+            return token if token.text.upper() in ("EXPLAIN", "PROFILE") else None
+    return None
+
+
+def _without_prefix(position: re.Match[str]) -> str:
+    line, column, offset = map(int, position.groups())
+    return f"(line {line - 1}, column {column} (offset: {offset - len(_PREFIX)}))"
