@@ -5,6 +5,17 @@ from itertools import product
 
 
 @dataclass(frozen=True)
+class Choice:
+    remark: str
+    decision: str
+    because: str
+    constraint: str
+    rejected: dict[str, str]
+    outcome: str
+    why: str
+
+
+@dataclass(frozen=True)
 class Story:
     first_home: str
     move: str
@@ -13,6 +24,14 @@ class Story:
     stack: str
     meeting: str
     chatter: tuple[str, ...]
+    home: str
+    relative: str
+    relatives_employer: str
+    errands: tuple[str, str]
+    choice: Choice
+    system_prompts: tuple[str, str]
+    answer: str
+    feedback: str
 
 
 def _crossed(patterns: str, topics: str) -> tuple[str, ...]:
@@ -40,9 +59,25 @@ STORIES = {
             "astronomy|calligraphy|sailing|origami|cheese making|woodworking|fencing|tea ceremonies|"
             "knitting|fossil hunting|film photography|orienteering",
         ),
+        home="Seoul",
+        relative="My sister Mina works at Nuri Bank.",
+        relatives_employer="Nuri Bank",
+        errands=("Remind me of the parcel before six.", "Ask me about the logo next week."),
+        choice=Choice(
+            remark="Can we take payments without a monthly fee?",
+            decision="Take payments with Stripe",
+            because="It charges only for each sale",
+            constraint="No monthly fee",
+            rejected={"Shopify": "it needs a subscription"},
+            outcome="The first order was paid",
+            why="Why didn't we choose Shopify?",
+        ),
+        system_prompts=("You help shoppers.", "You help shoppers. Always give the price."),
+        answer="We have that kettle.",
+        feedback="It left out the price.",
     ),
     "ko": Story(
-        first_home="저는 서울에 살고 한빛연구소에서 일해요.",
+        first_home="저는 서울에 살고 미래연구소에서 일해요.",
         move="부산으로 이사했어요.",
         where="저는 어디에 살아요?",
         project=(
@@ -60,5 +95,21 @@ STORIES = {
             "양봉|제빵|바둑|탐조|도예|재즈 피아노|암벽 등반|분재|천문 관측|서예|요트|종이접기|"
             "치즈 만들기|목공|펜싱|다도|뜨개질|화석 채집|필름 사진|낚시",
         ),
+        home="서울",
+        relative="민아는 제 동생이에요. 민아는 누리은행에서 일해요.",
+        relatives_employer="누리은행",
+        errands=("여섯 시 전에 택배를 챙기라고 알려 주세요.", "다음 주에 로고에 대해 물어봐 주세요."),
+        choice=Choice(
+            remark="월 이용료 없이 결제를 받을 수 있을까요?",
+            decision="결제는 Stripe로 받는다",
+            because="팔릴 때만 수수료가 든다",
+            constraint="월 이용료가 없어야 한다",
+            rejected={"Shopify": "구독료를 내야 한다"},
+            outcome="첫 주문이 결제되었다",
+            why="왜 Shopify를 고르지 않았죠?",
+        ),
+        system_prompts=("손님의 쇼핑을 도와주세요.", "손님의 쇼핑을 도와주세요. 가격을 꼭 알려 주세요."),
+        answer="그 주전자는 재고가 있어요.",
+        feedback="가격이 빠졌어요.",
     ),
 }

@@ -12,17 +12,28 @@ from graphmem.cli.output import show
 
 if TYPE_CHECKING:
     from graphmem import GraphMemory
+    from graphmem.graph.database import Database
 
-STORE_OPTIONS = (
-    click.Option(["--path"], type=Path, help="Folder of a local store.  [default: GRAPHMEM_HOME]"),
+SERVER_OPTIONS = (
+    click.Option(
+        ["--path"],
+        type=click.Path(path_type=Path),
+        help="Folder of a local store.  [default: GRAPHMEM_HOME]",
+    ),
     click.Option(["--uri"], help="A Neo4j server; its password is NEO4J_PASSWORD.  [default: NEO4J_URI]"),
     click.Option(["--database"], help="[default: NEO4J_DATABASE]"),
+)
+STORE_OPTIONS = (
+    *SERVER_OPTIONS,
     click.Option(["--embedder"], help="A sentence-transformers name or folder.  [default: the store's]"),
     click.Option(["--language"], type=click.Choice(["en", "ko"]), help="[default: the store's, else en]"),
     click.Option(["--llm"], envvar="GRAPHMEM_LLM", help="A LangChain chat model, as provider:model."),
     click.Option(["--extractor"], envvar="GRAPHMEM_EXTRACTOR", help="[default: spacy]"),
 )
 _JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")
+FORMAT = click.Option(
+    ["--format"], type=click.Choice(["table", "json", "csv"]), default="table", show_default=True
+)
 USER = click.Option(
     ["--user", "-u"],
     envvar="GRAPHMEM_USER",
@@ -48,21 +59,36 @@ class Json(click.ParamType[Any]):
 JSON = Json()
 
 
+def store_options(chosen: dict[str, Any]) -> dict[str, Any]:
+    """Those that were given. A command's own options beat those before its name."""
+    return {
+        name: value
+        for options in (click.get_current_context().find_root().params, chosen)
+        for name, value in options.items()
+        if value is not None
+    }
+
+
+def open_bare_database(**chosen: Any) -> "Database":
+    """Connects until the command ends, with no model and no migration."""
+    from graphmem.graph.database import open_database
+
+    given = store_options(chosen)
+    database = open_database(given.get("uri"), None, given.get("database"), None, given.get("path"))
+    click.get_current_context().call_on_close(database.close)
+    database.read(lambda tx: tx.run("console.ping"))
+    return database
+
+
 def open_memory(**chosen: Any) -> "GraphMemory":
-    """Opens the store until the command ends. A command's own options beat those before its name."""
+    """Opens the store until the command ends."""
     from graphmem import GraphMemory
 
     class Memory(GraphMemory):
         # Many commands embed nothing, and so can read a store that was made with a LangChain embedder.
         _checks_embedder_on_open = False
 
-    context = click.get_current_context()
-    given = {
-        name: value
-        for options in (context.find_root().params, chosen)
-        for name, value in options.items()
-        if value is not None
-    }
+    context, given = click.get_current_context(), store_options(chosen)
     if "llm" in given:
         given["llm"] = _chat_model(given["llm"])
     memory = context.with_resource(Memory(**given))

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.cli.demo_story import STORIES, Story
+from graphmem.cli.demo_story import STORIES, Choice, Story
 from graphmem.cli.describe import fact_line
 
 if TYPE_CHECKING:
-    from graphmem import AddResult, UserMemory
+    from graphmem import AddResult, GraphMemory, UserMemory
 
 _USER = "alice"
+_PROMPT = "shop_assistant"
 
 
 @click.command()
@@ -24,19 +25,35 @@ def demo(language: str | None, path: Path | None) -> None:
     from graphmem.local.folders import cache_dir
 
     language = language or click.get_current_context().find_root().params["language"] or "en"
-    folder = path or cache_dir() / f"demo-{language}"
+    folder, story = path or cache_dir() / f"demo-{language}", STORIES[language]
     click.echo(f"Opening a local store in {folder}")
     with GraphMemory(path=folder, language=language) as memory:
-        alice = memory.user(_USER)
-        _tell_the_move(alice, STORIES[language])
-        _tell_the_project(alice, STORIES[language])
-        _heading("3. Text for a prompt, within 200 tokens")
-        click.echo(alice.context(STORIES[language].meeting, budget=200).text)
+        tell(memory, story)
     _heading("Try it yourself")
     store = f"--path {shlex.quote(str(folder))}"
-    click.echo(f"  graphmem recall {shlex.quote(STORIES[language].where)} --user {_USER} {store}")
-    click.echo(f"  graphmem facts history --user {_USER} {store}")
+    for words in (
+        ["recall", story.where],
+        ["facts", "history"],
+        ["queries", "run", "fact_sources", f"fact={story.home}"],
+        ["queries", "run", "entity_path", f"from={story.home}", f"to={story.relatives_employer}"],
+        ["console"],
+    ):
+        click.echo(f"  graphmem {shlex.join(words)} --user {_USER} {store}")
     click.echo(f"  graphmem server stop {store}   # or it stops by itself in ten minutes")
+
+
+def tell(memory: "GraphMemory", story: Story) -> None:
+    """Leaves something for each ready-made query to show. Told again, it stores nothing twice."""
+    alice = memory.user(_USER)
+    _tell_the_move(alice, story)
+    _tell_the_project(alice, story)
+    _heading("3. Text for a prompt, within 200 tokens")
+    click.echo(alice.context(story.meeting, budget=200).text)
+    _tell_the_decision(alice, story.choice)
+    _heading("5. What else an agent keeps")
+    _tell_the_tool_calls(alice)
+    _tell_the_prompt(memory, story)
+    _tell_the_errands(alice, story)
 
 
 def _heading(text: str) -> None:
@@ -53,6 +70,7 @@ def _tell_the_move(user: "UserMemory", story: Story) -> None:
     _heading("1. What is true now, and what was true then")
     for text, session, at in (
         (story.first_home, "january", "2025-01-10"),
+        (story.relative, "april", "2025-04-20"),
         (story.move, "june", "2025-06-02"),
     ):
         _add(user, (text,), session, at=at)
@@ -72,6 +90,56 @@ def _tell_the_project(user: "UserMemory", story: Story) -> None:
         click.echo(
             f"  {rank}. {hit.text}  ({hit.kind}, {hit.score:.1f}, by {' → '.join(s.via for s in hit.path)})"
         )
+
+
+def _tell_the_decision(user: "UserMemory", choice: Choice) -> None:
+    _heading("4. A decision, and why it was made")
+    _add(user, (choice.remark,), "payments", at="2025-09-01")
+    decision = next((each for each in user.decisions.list() if each.text == choice.decision), None)
+    decision = decision or user.decisions.record(
+        choice.decision,
+        chosen_because=choice.because,
+        constraints=choice.constraint,
+        alternatives=choice.rejected,
+        at="2025-09-01",
+        session="payments",
+        sources="0",
+    )
+    if not decision.outcomes:
+        user.decisions.add_outcome(decision, choice.outcome, success=True, at="2025-09-15")
+    click.echo(f"  {choice.why}")
+    click.echo("\n".join(f"    {line}" for line in user.decisions.why(choice.why)[0].lines()))
+
+
+def _tell_the_tool_calls(user: "UserMemory") -> None:
+    calls = [("USD", 1390), ("EUR", 1620), ("USD", 1390), ("USD", 1402)]
+    user.tool_calls.record_many(
+        {
+            "tool": "exchange_rate",
+            "args": {"currency": currency},
+            "result": {"won": won},
+            "call_id": str(day),
+            "at": f"2025-09-{day}",
+        }
+        for day, (currency, won) in enumerate(calls, 10)
+    )
+    if newest := user.tool_calls.lookup("exchange_rate", {"currency": "USD"}):
+        click.echo(f"  {len(calls)} tool calls. The newest exchange_rate for USD gave {newest.result}")
+
+
+def _tell_the_prompt(memory: "GraphMemory", story: Story) -> None:
+    prompts, (first, second) = memory.prompts, story.system_prompts
+    if _PROMPT not in [prompt.name for prompt in prompts.list()]:
+        prompts.set(_PROMPT, system_prompt=first)
+        prompts.feedback(_PROMPT, story.answer, story.feedback, good=False, user=_USER)
+    current = prompts.set(_PROMPT, system_prompt=second)
+    click.echo(f"  Version {current.version} of a prompt, after feedback: {current.system_prompt}")
+
+
+def _tell_the_errands(user: "UserMemory", story: Story) -> None:
+    for text, retention in zip(story.errands, ("session", "task"), strict=True):
+        _add(user, (text,), f"{retention} errand", at="2025-10-01", retention=retention)
+        click.echo(f"  A message that will expire ({retention}): {text}")
 
 
 COMMANDS = [demo]

@@ -1,6 +1,7 @@
 """`graphmem server`: start, stop and inspect the local store's Neo4j."""
 
 import json
+import shlex
 from dataclasses import asdict
 from pathlib import Path
 
@@ -100,9 +101,13 @@ def _describe(status: ServerStatus, *, show_password: bool) -> str:
         "Log": status.log_file,
     }
     if status.running:
+        rows["Console"] = f"graphmem console --path {shlex.quote(str(status.path))}"
         rows["Shell"] = f"cypher-shell -a {status.uri} -u {status.username}"
         rows["Browser"] = (
             "in Neo4j Browser or Neo4j Desktop, connect with the URI, username and password above"
+        )
+        rows["Queries"] = (
+            "`graphmem queries` lists some, and `graphmem queries show NAME` prints one to paste"
         )
     return "\n".join([headline, *(f"  {name:<9} {value}" for name, value in rows.items())])
 
