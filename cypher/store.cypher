@@ -17,6 +17,10 @@ SET s.schema_version = CASE WHEN s.schema_version > $version THEN s.schema_versi
 SHOW INDEXES YIELD name WHERE name STARTS WITH 'graphmem_'
 RETURN name
 
+// name: index_states
+SHOW INDEXES YIELD name, state WHERE name STARTS WITH 'graphmem_'
+RETURN name, state
+
 // name: await_indexes
 UNWIND $names AS name
 CALL db.awaitIndex(name, 3600)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from graphmem.local.fetch import Job, fetch_once
+from graphmem.local.folders import cache_dir
 
 # conda's layout differs by platform.
 _HOME_IN_PREFIX = "Library/lib/jvm" if os.name == "nt" else "lib/jvm"
@@ -14,9 +15,8 @@ _HOME_IN_PREFIX = "Library/lib/jvm" if os.name == "nt" else "lib/jvm"
 
 def java_home(majors: Sequence[int]) -> Path:
     """The home of a Java whose major version is one of `majors`. The newest is fetched if need be."""
-    for home in _installed():
-        if _suits(home, majors):
-            return home
+    if home := present_java(majors):
+        return home
     major = max(majors)
 
     def fill(job: Job) -> None:
@@ -25,6 +25,12 @@ def java_home(majors: Sequence[int]) -> Path:
         conda.install(f"openjdk {major}.*", job)
 
     return fetch_once(f"java-{major}", f"Java {major}", fill) / _HOME_IN_PREFIX
+
+
+def present_java(majors: Sequence[int]) -> Path | None:
+    """The same, if it needs no fetching."""
+    fetched = cache_dir() / f"java-{max(majors)}" / _HOME_IN_PREFIX
+    return next((home for home in (*_installed(), fetched) if _suits(home, majors)), None)
 
 
 def java_environment() -> dict[str, str]:

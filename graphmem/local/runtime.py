@@ -60,8 +60,7 @@ class Runtime:
 
     def __init__(self, version: str) -> None:
         self._release = RELEASES[version]
-        self._heap = _size("GRAPHMEM_HEAP", DEFAULT_HEAP)
-        self._page_cache = _size("GRAPHMEM_PAGE_CACHE", DEFAULT_PAGE_CACHE)
+        self._heap, self._page_cache = memory_sizes()
         java = java_home(self._release.java_majors)
         lib = maven.jars("org.neo4j", "neo4j", version, title=f"Neo4j {version}", java_home=java)
         self._java = [
@@ -132,6 +131,10 @@ def server_environment() -> dict[str, str]:
     }
     # glibc otherwise keeps eight pools of freed memory for each core.
     return {"MALLOC_ARENA_MAX": "2", **kept}
+
+
+def memory_sizes() -> tuple[str, str]:
+    return _size("GRAPHMEM_HEAP", DEFAULT_HEAP), _size("GRAPHMEM_PAGE_CACHE", DEFAULT_PAGE_CACHE)
 
 
 def _size(variable: str, default: str) -> str:
