@@ -17,5 +17,6 @@ def needs_extra(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise MissingExtra(
-            f'graphmem.{extra} needs the package {error.name}. Run: pip install "graphmem[{extra}]"'
+            f"graphmem.{extra} needs the package {error.name}. "
+            f'In a clone of graphmem, run: pip install ".[{extra}]"'
         ) from None

@@ -22,7 +22,7 @@ def uninstall(monkeypatch):
 @pytest.mark.parametrize("extra", ["langgraph", "mcp"])
 def test_a_missing_extra_names_the_install_command(uninstall, extra):
     uninstall(extra)
-    with pytest.raises(ImportError, match=rf'pip install "graphmem\[{extra}\]"') as raised:
+    with pytest.raises(ImportError, match=rf'pip install "\.\[{extra}\]"') as raised:
         import_module(f"graphmem.{extra}")
     assert isinstance(raised.value, GraphMemError)
 
@@ -30,4 +30,4 @@ def test_a_missing_extra_names_the_install_command(uninstall, extra):
 def test_the_command_names_it_too(uninstall, cli):
     uninstall("mcp")
     result = cli("mcp")
-    assert result.code == 1 and result.err.endswith('pip install "graphmem[mcp]"\n')
+    assert result.code == 1 and result.err.endswith('pip install ".[mcp]"\n')

@@ -1,0 +1,68 @@
+"""neomodel classes for browsing the graph, and for linking a host's own models to it."""
+
+from graphmem.model.extras import needs_extra
+
+with needs_extra("ogm"):
+    from graphmem.ogm.base import GraphMemNode
+    from graphmem.ogm.connecting import connect
+    from graphmem.ogm.nodes import (
+        Alternative,
+        Block,
+        Claim,
+        Constraint,
+        CypherQuery,
+        Decision,
+        Document,
+        Entity,
+        Event,
+        Fact,
+        Feedback,
+        Friendship,
+        Message,
+        Outcome,
+        Project,
+        Prompt,
+        Question,
+        Section,
+        Session,
+        Space,
+        Summary,
+        SystemPromptDetails,
+        Task,
+        ToolCall,
+        User,
+        UserDescription,
+        UserPromptDetails,
+    )
+
+__all__ = [
+    "Alternative",
+    "Block",
+    "Claim",
+    "Constraint",
+    "CypherQuery",
+    "Decision",
+    "Document",
+    "Entity",
+    "Event",
+    "Fact",
+    "Feedback",
+    "Friendship",
+    "GraphMemNode",
+    "Message",
+    "Outcome",
+    "Project",
+    "Prompt",
+    "Question",
+    "Section",
+    "Session",
+    "Space",
+    "Summary",
+    "SystemPromptDetails",
+    "Task",
+    "ToolCall",
+    "User",
+    "UserDescription",
+    "UserPromptDetails",
+    "connect",
+]

@@ -1,0 +1,326 @@
+"""The public graph of `schema/README.md`, one class for each label."""
+
+from neomodel import (
+    ArrayProperty,
+    BooleanProperty,
+    FloatProperty,
+    IntegerProperty,
+    JSONProperty,
+    StringProperty,
+)
+from neomodel import DateTimeNeo4jFormatProperty as TimeProperty
+
+from graphmem.ogm.base import GraphMemNode, incoming, labelled, outgoing
+
+
+@labelled
+class User(GraphMemNode):
+    user_id = StringProperty()
+    created_at = TimeProperty()
+
+    entity = outgoing("IS", "Entity")
+    profile = outgoing("HAS_CURRENT_DESCRIPTION", "UserDescription")
+    sessions = outgoing("HAS_SESSION", "Session")
+    notes = outgoing("HAS_NOTE", "Message")
+    decisions = outgoing("DECIDED", "Decision")
+    tool_calls = outgoing("CALLED", "ToolCall")
+    blocks = outgoing("HAS_BLOCK", "Block")
+    projects = outgoing("HAS_PROJECT", "Project")
+    tasks = outgoing("HAS_TASK", "Task")
+    friends = outgoing("HAS_FRIEND", "User")
+    friendships = outgoing("HAS_FRIENDSHIP", "Friendship")
+    events = outgoing("ATTENDED", "Event")
+    questions = outgoing("ASKED", "Question")
+    feedback = outgoing("GAVE", "Feedback")
+
+
+@labelled
+class Space(GraphMemNode):
+    name = StringProperty()
+    created_at = TimeProperty()
+
+    sessions = outgoing("HAS_SESSION", "Session")
+    notes = outgoing("HAS_NOTE", "Message")
+    documents = outgoing("HAS_DOCUMENT", "Document")
+
+
+@labelled
+class UserDescription(GraphMemNode):
+    text = StringProperty()
+    valid_from = TimeProperty()
+    valid_to = TimeProperty()
+    automatic = BooleanProperty()
+
+    previous = outgoing("PREVIOUS", "UserDescription")
+    facts = outgoing("DERIVED_FROM", "Fact")
+
+
+@labelled
+class Session(GraphMemNode):
+    name = StringProperty()
+    started_at = TimeProperty()
+    last_at = TimeProperty()
+
+    messages = outgoing("HAS_MESSAGE", "Message")
+    summary = outgoing("HAS_SUMMARY", "Summary")
+
+
+@labelled
+class Message(GraphMemNode):
+    text = StringProperty()
+    role = StringProperty()
+    name = StringProperty()
+    at = TimeProperty()
+    recorded_at = TimeProperty()
+    message_id = StringProperty()
+    session = StringProperty()
+    project = StringProperty()
+    metadata = JSONProperty()
+    retention = StringProperty()
+    importance = FloatProperty()
+    uses = IntegerProperty()
+
+    next = outgoing("NEXT", "Message")
+    mentions = outgoing("MENTIONS", "Entity")
+    task = outgoing("FOR_TASK", "Task")
+    claims = incoming("STATED_IN", "Claim")
+
+
+@labelled
+class Summary(GraphMemNode):
+    text = StringProperty()
+    valid_from = TimeProperty()
+    valid_to = TimeProperty()
+    goals = ArrayProperty(StringProperty())
+    constraints = ArrayProperty(StringProperty())
+    decisions = ArrayProperty(StringProperty())
+    open_questions = ArrayProperty(StringProperty())
+
+    previous = outgoing("PREVIOUS", "Summary")
+    messages = outgoing("DERIVED_FROM", "Message")
+
+
+@labelled
+class Entity(GraphMemNode):
+    name = StringProperty()
+    type = StringProperty()
+    aliases = ArrayProperty(StringProperty())
+
+    subject_of = incoming("SUBJECT", "Fact")
+    object_of = incoming("OBJECT", "Fact")
+    mentioned_in = incoming("MENTIONS", "Message")
+
+
+@labelled
+class Claim(GraphMemNode):
+    text = StringProperty()
+    subject = StringProperty()
+    predicate = StringProperty()
+    object = StringProperty()
+    stance = StringProperty()
+    said_at = TimeProperty()
+    recorded_at = TimeProperty()
+    valid_from = TimeProperty()
+    valid_to = TimeProperty()
+    retracted_at = TimeProperty()
+
+    stated_in = outgoing("STATED_IN", "Message")
+    supports = incoming("SUPPORTED_BY", "Fact")
+
+
+@labelled
+class Fact(GraphMemNode):
+    text = StringProperty()
+    subject = StringProperty()
+    predicate = StringProperty()
+    object = StringProperty()
+    negated = BooleanProperty()
+    valid_from = TimeProperty()
+    valid_to = TimeProperty()
+    conflict = BooleanProperty()
+    project = StringProperty()
+
+    subject_entity = outgoing("SUBJECT", "Entity")
+    object_entity = outgoing("OBJECT", "Entity")
+    supported_by = outgoing("SUPPORTED_BY", "Claim")
+    ended_by = outgoing("ENDED_BY", "Claim")
+    previous = outgoing("PREVIOUS", "Fact")
+
+
+@labelled
+class Decision(GraphMemNode):
+    text = StringProperty()
+    at = TimeProperty()
+    reasoning = StringProperty()
+    chosen_because = StringProperty()
+    project = StringProperty()
+    session = StringProperty()
+
+    constraints = outgoing("CONSTRAINED_BY", "Constraint")
+    alternatives = outgoing("CONSIDERED", "Alternative")
+    outcomes = outgoing("RESULTED_IN", "Outcome")
+    supersedes = outgoing("SUPERSEDES", "Decision")
+    task = outgoing("CONCERNS", "Task")
+    mentions = outgoing("MENTIONS", "Entity")
+    messages = outgoing("DERIVED_FROM", "Message")
+    facts = outgoing("DERIVED_FROM", "Fact")
+
+
+@labelled
+class Constraint(GraphMemNode):
+    text = StringProperty()
+    position = IntegerProperty()
+
+
+@labelled
+class Alternative(GraphMemNode):
+    text = StringProperty()
+    position = IntegerProperty()
+    rejected_because = StringProperty()
+
+
+@labelled
+class Outcome(GraphMemNode):
+    text = StringProperty()
+    at = TimeProperty()
+    success = BooleanProperty()
+
+
+@labelled
+class ToolCall(GraphMemNode):
+    text = StringProperty()
+    tool = StringProperty()
+    args = JSONProperty()
+    result = StringProperty()
+    error = StringProperty()
+    at = TimeProperty()
+    call_id = StringProperty()
+    project = StringProperty()
+    session = StringProperty()
+
+    previous = outgoing("PREVIOUS", "ToolCall")
+
+
+@labelled
+class Block(GraphMemNode):
+    label = StringProperty()
+    text = StringProperty()
+    description = StringProperty()
+    limit = IntegerProperty()
+    valid_from = TimeProperty()
+    valid_to = TimeProperty()
+
+    previous = outgoing("PREVIOUS", "Block")
+
+
+@labelled
+class Project(GraphMemNode):
+    name = StringProperty()
+
+    tasks = outgoing("HAS_TASK", "Task")
+
+
+@labelled
+class Task(GraphMemNode):
+    text = StringProperty()
+    at = TimeProperty()
+    completed_at = TimeProperty()
+    project = StringProperty()
+
+    subtasks = outgoing("HAS_SUBTASK", "Task")
+    depends_on = outgoing("DEPENDS_ON", "Task")
+
+
+@labelled
+class Friendship(GraphMemNode):
+    user_id = StringProperty()
+    valid_from = TimeProperty()
+    valid_to = TimeProperty()
+
+
+@labelled
+class Event(GraphMemNode):
+    name = StringProperty()
+    description = StringProperty()
+    at = TimeProperty()
+
+
+@labelled
+class Question(GraphMemNode):
+    text = StringProperty()
+    namespace = StringProperty()
+    good = BooleanProperty()
+
+    query = outgoing("HAS_CYPHER", "CypherQuery")
+
+
+@labelled
+class CypherQuery(GraphMemNode):
+    text = StringProperty()
+
+    questions = incoming("HAS_CYPHER", "Question")
+
+
+@labelled
+class Prompt(GraphMemNode):
+    name = StringProperty()
+
+    system_prompt = outgoing("HAS_CURRENT_SYSTEM_PROMPT", "SystemPromptDetails")
+    user_prompt = outgoing("HAS_CURRENT_USER_PROMPT", "UserPromptDetails")
+
+
+@labelled
+class SystemPromptDetails(GraphMemNode):
+    text = StringProperty()
+    version = IntegerProperty()
+    parameters = JSONProperty()
+    valid_from = TimeProperty()
+    valid_to = TimeProperty()
+
+    previous = outgoing("PREVIOUS", "SystemPromptDetails")
+    learned_from = outgoing("LEARNED_FROM", "Feedback")
+    feedback = incoming("ABOUT", "Feedback")
+
+
+@labelled
+class UserPromptDetails(GraphMemNode):
+    text = StringProperty()
+    version = IntegerProperty()
+    parameters = JSONProperty()
+    valid_from = TimeProperty()
+    valid_to = TimeProperty()
+
+    previous = outgoing("PREVIOUS", "UserPromptDetails")
+    learned_from = outgoing("LEARNED_FROM", "Feedback")
+    feedback = incoming("ABOUT", "Feedback")
+
+
+@labelled
+class Feedback(GraphMemNode):
+    text = StringProperty()
+    answer = StringProperty()
+    question = StringProperty()
+    good = BooleanProperty()
+    version = IntegerProperty()
+    at = TimeProperty()
+
+    system_prompt = outgoing("ABOUT", "SystemPromptDetails")
+    user_prompt = outgoing("ABOUT", "UserPromptDetails")
+
+
+@labelled
+class Document(GraphMemNode):
+    name = StringProperty()
+    at = TimeProperty()
+    metadata = JSONProperty()
+
+    sections = outgoing("HAS_SECTION", "Section")
+
+
+@labelled
+class Section(GraphMemNode):
+    text = StringProperty()
+    heading = StringProperty()
+    position = IntegerProperty()
+
+    mentions = outgoing("MENTIONS", "Entity")
