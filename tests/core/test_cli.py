@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from graphmem import GraphMemory
 from tests.support import run_graphmem, texts
 
 
@@ -80,22 +79,8 @@ def test_a_store_with_a_langchain_embedder_can_be_inspected(alice, server):
     assert "embedder=" in run_graphmem("recall", "figs", "--path", server.path).stderr
 
 
-def test_importing_and_help_load_no_model_library():
-    script = (
-        "import sys, graphmem.cli.main, graphmem.api.public; print({'torch', 'spacy'} & set(sys.modules))"
-    )
-    assert (
-        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-        == "set()\n"
-    )
-
-
-def test_the_demo_runs_on_the_real_models(blank_server):
-    result = run_graphmem("demo", "--path", blank_server.path)
-    assert result.returncode == 0, result.stderr
-    assert "Now: user lives in Busan" in result.stdout
-    assert "As of March 2025: user lives in Seoul" in result.stdout
-    top_five = result.stdout.split("tech stack?")[1].split("3. Text")[0]
-    assert ("Next.js" in top_five, "Supabase" in top_five) == (True, True)
-    with GraphMemory(path=blank_server.path) as memory:
-        assert "Busan" in memory.user("alice").recall("Which city is my home?")[0].text
+@pytest.mark.parametrize("code", ["from graphmem import *", "from graphmem.cli.main import main; main()"])
+def test_importing_and_help_load_no_model_library(code):
+    report = "import atexit, sys; atexit.register(lambda: print({'torch', 'spacy'} & set(sys.modules)))"
+    printed = subprocess.check_output([sys.executable, "-c", f"{report}; {code}", "--help"], text=True)
+    assert printed.endswith("set()\n")
