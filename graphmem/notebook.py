@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
+from rich.cells import cell_len
+
 from graphmem import AsyncGraphMemory, GraphMemError, GraphMemory, Rows
 from graphmem.api.facade import synchronous
+from graphmem.graph.reading import POSITION
 from graphmem.model.cypher_text import tokens
 from graphmem.model.extras import needs_extra
 from graphmem.model.printable import printable
@@ -37,7 +40,7 @@ class CypherMagic(Magics):
             parameters = _parameters(cell, variables)
             rows = self._memory(chosen.memory, variables).cypher(cell, parameters, timeout=chosen.timeout)
         except GraphMemError as error:
-            raise UsageError(printable(_with_position(error))) from None
+            raise UsageError(_with_caret(str(error), cell)) from None
         if not chosen.out:
             return rows
         variables[chosen.out] = rows
@@ -69,8 +72,12 @@ def _parameters(query: str, variables: Mapping[str, Any]) -> dict[str, Any]:
     return {name: variables[name] for name in names}
 
 
-def _with_position(error: GraphMemError) -> str:
-    """Neo4j's own lines, in which a caret stands under the place."""
-    cause = error.__cause__
-    is_syntax = (getattr(cause, "code", None) or "").endswith("SyntaxError")
-    return str(getattr(cause, "message", error) if is_syntax else error)
+def _with_caret(message: str, query: str) -> str:
+    position = POSITION.search(message)
+    if not position:
+        return printable(message)
+    # Neo4j counts in UTF-16 units.
+    before = query.encode("utf-16-le", "replace")[: 2 * int(position[3])].decode("utf-16-le", "ignore")
+    start, rest = before.rpartition("\n")[2], query[len(before) :].partition("\n")[0]
+    caret = " " * cell_len(printable(start).expandtabs()) + "^"
+    return printable(f"{message[: position.end()]}\n{(start + rest).expandtabs()}\n{caret}")
