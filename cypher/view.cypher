@@ -53,6 +53,7 @@ RETURN n {.uid, .kind, .owner, .name, .type, .aliases, .role, .session, .project
   text: left(n.text, $longest), object: left(n.object, $longest), metadata: left(n.metadata, $longest),
   reasoning: left(n.reasoning, $longest), chosen_because: left(n.chosen_because, $longest),
   rejected_because: left(n.rejected_because, $longest),
+  said: head([(n)-[:SUPPORTED_BY]->()-[:STATED_IN]->(m:Message) WHERE m.owner = n.owner | left(m.text, $longest)]),
   expired_sources: COUNT { (n)-[:SUPPORTED_BY]->(c) WHERE c.expired IS NOT NULL },
   valid_to: coalesce(n.valid_to, n.completed_at,
     head([(newer)-[:SUPERSEDES]->(n) | newer.at]),

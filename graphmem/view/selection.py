@@ -32,8 +32,10 @@ PRICES = {
 """By the kinds that are drawn."""
 _FROM_NOWHERE = 2
 """The price of a node that nothing drawn leads to."""
+_MEANINGLESS_ALONE = dict.fromkeys(("entity", "constraint", "alternative", "outcome"), 10_000)
+"""Its price for these kinds, which then come only if there is room for everything."""
 _TOWARDS_A_FOCUS = 3
-"""Added to that, and to what the user's own node leads to, when there is something else to look at."""
+"""Added to those, and to what the user's own node leads to, when there is something else to look at."""
 _STEPS_A_ROUND = 30
 
 
@@ -55,8 +57,8 @@ def select(tx: Tx, scope: Scope, focus: Sequence[str], limit: int, *, only_conne
     if not only_connected:
         detour = _TOWARDS_A_FOCUS if focus else 0
         search.offer_at(detour, {"id": myself, "ends": []})
-        for _, _, nearest in by_kind:
-            search.offer(detour + _FROM_NOWHERE, nearest)
+        for kind, _, nearest in by_kind:
+            search.offer(detour + _MEANINGLESS_ALONE.get(kind, _FROM_NOWHERE), nearest)
     while costs := search.take(_STEPS_A_ROUND):
         # Everything is connected through the user.
         origins = [uid for uid in costs if uid != myself or not only_connected or uid in focus]

@@ -133,6 +133,8 @@ def test_it_says_what_it_left_out_and_what_is_empty(story, page, visit):
     view = story.user("alice").view(limit=4)
     visit(view)
     expect(page.locator("#left-out")).to_contain_text(f"{view.left_out['message']} messages")
+    page.click("#panel .row:has-text('Busan')")
+    expect(page.locator("#panel")).to_contain_text("I moved to Busan.")
     page.fill("#search", "Atlantis")
     expect(page.locator("#panel")).to_contain_text("Only what is drawn is searched")
     visit(story.user("nobody").view("anything"))

@@ -48,11 +48,12 @@ function drawGraph() {
   network.on("blurNode", () => hover(null));
 }
 
-/** The core if it can be read whole, and else the hits or the centre. */
+/** The core if it can be read whole, and else the hits, the centre or the busiest node. */
 function frameTheStart() {
   if (frame(coreIds()) > LEGIBLE_SCALE + 0.1) return;
+  const busiest = [...nodes.values()].reduce((a, b) => (b.links.length > a.links.length ? b : a));
   if (hits.size) frame([...emphasis().focus]);
-  else if (nodes.get(scene.centre).links.length) network.focus(scene.centre, { scale: 0.7, locked: false });
+  else network.focus(nodes.get(scene.centre).links.length ? scene.centre : busiest.id, { scale: 0.75, locked: false });
 }
 
 function frame(ids) {

@@ -91,6 +91,7 @@ function details(node) {
     isInterval && ["from", Number.isFinite(node.start) ? when(node.start) : "unknown"],
     node.valid_to !== undefined && ["until", when(node.valid_to)],
     node.at !== undefined && [node.kind === "fact" ? "first said" : "at", when(node.at)],
+    node.said && !node.links.some(({ link }) => link.type === "STATED_IN") && ["said as", node.said],
     node.conflict && ["conflict", "another value holds at the same time"],
     node.kind === "message" && node.name && ["speaker", node.name],
     ...DETAILS.filter((name) => name in node).map((name) => [spaced(name), [node[name]].flat().join(", ")]),

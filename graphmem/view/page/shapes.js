@@ -3,6 +3,7 @@
 const FONT = getComputedStyle(document.body).fontFamily;
 const LEGIBLE_SCALE = 0.4;
 const CAPTIONED_SCALE = 1.5;
+const LANDMARK_LINKS = 5;
 const colours = {};
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -69,7 +70,9 @@ function renderer(node) {
       nodeDimensions: { width: 2 * Math.max(halfWidth, 8), height: 2 * Math.max(radius, 8) },
       drawNode: drawing(() => drawBody(ctx, node, pill, halfWidth, radius)),
       drawExternalLabel: drawing(() => {
+        ctx.save();
         if (!pill) drawCaption(ctx, node, lines, radius);
+        ctx.restore();
         if (node.look.lit && hits.has(node.id)) drawRank(ctx, hits.get(node.id).rank, -halfWidth - 3, -radius - 3);
       }),
     };
@@ -114,23 +117,30 @@ function drawBody(ctx, node, pill, halfWidth, radius) {
 function drawCaption(ctx, node, lines, radius) {
   const isName = node.group === "user" || node.kind === "entity";
   const scale = network.getScale();
-  const wanted = node.look.captioned || scale > (node.kind === "message" ? CAPTIONED_SCALE : LEGIBLE_SCALE);
+  const isLandmark = isName && node.links.length >= LANDMARK_LINKS;
+  const wanted = node.look.captioned || isLandmark || scale > (node.kind === "message" ? CAPTIONED_SCALE : LEGIBLE_SCALE);
   if (node.look.phase === "future" || !(wanted || state.hovered === node.id)) return;
+  // From afar the few captions that remain keep their size on the screen.
+  const size = scale > LEGIBLE_SCALE && state.hovered !== node.id ? 1 : Math.max(0.85 / scale, 1);
+  ctx.scale(size, size);
   const stressed = isName || node.kind === "decision";
   ctx.font = `${stressed ? 600 : 400} ${isName ? 13 : 11}px ${FONT}`;
   ctx.fillStyle = (stressed || node.look.lit) && node.look.phase === "open" ? colours.ink : colours.quiet;
   Object.assign(ctx, { strokeStyle: colours.canvas, lineWidth: 4, lineJoin: "round" });
   lines.forEach((line, row) => {
-    const y = radius + (node.group === "user" || node.look.lit ? 16 : 12) + 14 * row;
+    const y = radius / size + (node.group === "user" || node.look.lit ? 16 : 12) + 14 * row;
     ctx.strokeText(line, 0, y);
     ctx.fillText(line, 0, y);
   });
 }
 
 function drawRank(ctx, rank, x, y) {
+  const size = Math.max(0.9 / network.getScale(), 1);
+  ctx.translate(x, y);
+  ctx.scale(size, size);
   ctx.beginPath();
-  ctx.arc(x, y, 8, 0, 2 * Math.PI);
+  ctx.arc(0, 0, 8, 0, 2 * Math.PI);
   Object.assign(ctx, { fillStyle: colours.lit, strokeStyle: colours.canvas, lineWidth: 3 }).stroke();
   ctx.fill();
-  Object.assign(ctx, { font: `700 10px ${FONT}`, fillStyle: "#231500" }).fillText(rank, x, y + 0.5);
+  Object.assign(ctx, { font: `700 10px ${FONT}`, fillStyle: "#231500" }).fillText(rank, 0, 0.5);
 }
