@@ -14,15 +14,15 @@ from graphmem.model.errors import SetupError
 CHANNEL = "conda-forge"
 
 
-def install(spec: str, job: Job) -> None:
-    """Install `spec` and its dependencies."""
+def install(specs: list[str], job: Job) -> None:
+    """Install packages and their dependencies."""
     channel = channel_location(CHANNEL)
 
     async def work() -> None:
         client, gateway = _connect(job)
         job.report("reading the package index")
         records = await rattler.solve(
-            [channel], [spec], gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
+            [channel], specs, gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
         )
         size = sum(record.size or 0 for record in records)
         await rattler.install(
@@ -36,7 +36,7 @@ def install(spec: str, job: Job) -> None:
             reporter=_Downloads(size, job.report),  # type: ignore[abstract]
         )
 
-    _run(spec, work())
+    _run(", ".join(specs), work())
 
 
 def unpack(spec: str, job: Job) -> None:

@@ -22,7 +22,7 @@ def java_home(majors: Sequence[int]) -> Path:
     def fill(job: Job) -> None:
         from graphmem.local import conda
 
-        conda.install(f"openjdk {major}.*", job)
+        conda.install([f"openjdk {major}.*"], job)
 
     return fetch_once(f"java-{major}", f"Java {major}", fill) / _HOME_IN_PREFIX
 

@@ -18,7 +18,9 @@ _LISTENERS = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3
 def s3_server(folder):
     """Yields a client with the bucket "memories", and fsspec's options."""
     weed = (
-        fetch_once("seaweedfs-4", "SeaweedFS", lambda job: conda.install("seaweedfs=4", job)) / "bin" / "weed"
+        fetch_once("seaweedfs-4", "SeaweedFS", lambda job: conda.install(["seaweedfs=4"], job))
+        / "bin"
+        / "weed"
     )
     key, secret = secrets.token_hex(8), secrets.token_hex(16)
     identity = {

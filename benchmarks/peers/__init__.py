@@ -1,0 +1,1 @@
+"""graphmem beside its peers: `python -m benchmarks.peers`."""
