@@ -28,10 +28,10 @@ AND ($sessions IS NULL OR c.session_hash IN $sessions)
 AND c.at >= since AND c.at < until AND c.recorded_at <= $known_at
 
 // name: exact_search
-MATCH (c:GraphMem {owner: owner_key, kind: kind}) // unless: allowed
+MATCH (c:GraphMem {owner: owner_key}) // unless: allowed
 UNWIND $allowed AS uid // if: allowed
-MATCH (:GraphMem {uid: uid})<-[:PART_OF]-(c:GraphMem {owner_hash: owner, kind: kind}) // if: allowed
-WHERE c.embedding IS NOT NULL
+MATCH (:GraphMem {uid: uid})<-[:PART_OF]-(c:GraphMem {owner_hash: owner}) // if: allowed
+WHERE c.kind IN kinds AND c.embedding IS NOT NULL
 // include: recall.chunk_is_in_scope
 WITH DISTINCT c, vector.similarity.cosine(c.embedding, $vector) AS score
 ORDER BY score DESC LIMIT $limit
@@ -40,7 +40,7 @@ ORDER BY score DESC LIMIT $limit
 MATCH (c:GraphMemChunk)
 SEARCH c IN (
   VECTOR INDEX graphmem_vectors FOR $vector
-  WHERE c.owner_hash = owner AND c.kind = kind
+  WHERE c.owner_hash = owner AND c.kind IN kinds
     AND c.project_hash IN projects // if: project
     AND c.session_hash IN $sessions // if: session
     AND c.at >= since AND c.at < until // if: period
@@ -50,11 +50,11 @@ SEARCH c IN (
 
 // name: plain_index_search
 // This index filters only after its own top k. It serves a large owner if enough is left by then.
-WITH *, COUNT { MATCH (c:GraphMem {owner: owner_key, kind: kind}) RETURN c LIMIT 4001 } > 4000 AS large
+WITH *, COUNT { MATCH (c:GraphMem {owner: owner_key}) WHERE c.kind IN kinds RETURN c LIMIT 4001 } > 4000 AS large
 CALL (*) {
   WITH * WHERE large
   CALL db.index.vector.queryNodes('graphmem_plain_vectors', $limit * 20, $vector) YIELD node AS c, score
-  WHERE c.owner_hash = owner AND c.kind = kind
+  WHERE c.owner_hash = owner AND c.kind IN kinds
   // include: recall.chunk_is_in_scope
   WITH c, score LIMIT $limit
   RETURN collect([c, score]) AS fetched
@@ -67,54 +67,57 @@ CALL (*) {
 UNWIND CASE WHEN size(fetched) < $limit THEN scanned ELSE fetched END AS pair
 WITH pair[0] AS c, pair[1] AS score
 
+// name: keyword_search
+CALL db.index.fulltext.queryNodes('graphmem_terms', '+kind:' + kinds[0] + '^0 ' + lucene, $fulltext)
+YIELD node AS c, score
+WHERE c.at >= since AND c.at < until AND c.recorded_at <= $known_at // if: narrowed
+  AND EXISTS { (c)-[:PART_OF]->(n) WHERE n.uid IN $allowed } // if: allowed
+WITH c, score LIMIT $limit
+
 // name: seeds
-// Each kind is searched apart, so that one cannot crowd out another. Facts are dated by their timeline.
+// One index's best chunks, and the turns around the very best. Each lane of kinds is searched apart.
 CYPHER 25 // if: filtered_index
 UNWIND $scopes AS scope
 MATCH (o:GraphMem {uid: scope.owner})
-UNWIND [kind IN o.kinds WHERE kind IN $kinds] AS kind
-WITH o.uid AS owner, o.owner AS owner_key, kind, scope.projects AS projects, scope.lucene AS lucene,
-     CASE kind WHEN 'fact' THEN $always[0] ELSE $since END AS since,
-     CASE kind WHEN 'fact' THEN $always[1] ELSE $until END AS until
-CALL (owner, owner_key, kind, projects, lucene, since, until) {
+UNWIND [lane IN $lanes WHERE any(kind IN lane WHERE kind IN o.kinds)] AS kinds
+WITH o.uid AS owner, o.owner AS owner_key, kinds, scope.projects AS projects, scope.lucene AS lucene,
+     CASE kinds WHEN ['fact'] THEN $always[0] ELSE $since END AS since,
+     CASE kinds WHEN ['fact'] THEN $always[1] ELSE $until END AS until
+CALL (owner, owner_key, kinds, projects, lucene, since, until) {
+  // include: recall.keyword_search // if: keywords
   // include: recall.filtered_index_search // if: filtered_index
   // include: recall.plain_index_search // if: plain_index
-  // include: recall.exact_search // if: allowed
-  RETURN c, score, 'vector' AS channel
-  UNION ALL
-  WITH * WHERE lucene IS NOT NULL
-  CALL db.index.fulltext.queryNodes('graphmem_terms', '+kind:' + kind + '^0 ' + lucene, $fulltext)
-  YIELD node AS c, score
-  WHERE c.at >= since AND c.at < until AND c.recorded_at <= $known_at // if: narrowed
-    AND EXISTS { (c)-[:PART_OF]->(n) WHERE n.uid IN $allowed } // if: allowed
-  RETURN c, score, 'keywords' AS channel LIMIT $limit
+  // include: recall.exact_search // if: exact
+  WITH c, score ORDER BY score DESC
+  WITH c.kind AS kind, collect([c, score]) AS best
+  UNWIND range(0, size(best[..CASE kind WHEN 'fact' THEN $facts ELSE $seeds END]) - 1) AS place
+  RETURN kind, place, best[place][0] AS c, best[place][1] AS score
 }
-WITH c, kind, channel, score, [(c)-[:PART_OF]->(n) | n] AS records
-WITH collect([kind, channel, score, c.uid, [n IN records | n.uid]]) AS matches, collect(records) AS found
+WITH c, kind, place, score, [(c)-[:PART_OF]->(n) | n] AS records
+WITH collect([kind, score, c.uid, c.terms, [n IN records | n.uid]]) AS matches, collect(records) AS found,
+     collect(CASE WHEN kind = 'message' AND place < $turns THEN records[0] END) AS starts
+CALL (starts) {
+  // Between people, turns share their topic. With an assistant, only its reply tells of the turn before.
+  UNWIND starts AS m
+  MATCH (s)-[:HAS_MESSAGE]->(m)
+  WHERE NOT s.with_assistant OR m.role = 'assistant'
+  MATCH (m)-[:NEXT*1..2]-(n)
+  WHERE NOT s.with_assistant OR (n.role = 'user' AND abs(n.turn - m.turn) = 1 AND (n)-[:NEXT]->(m))
+  RETURN collect(DISTINCT n) AS around
+}
 RETURN matches, head(COLLECT { MATCH (s:GraphMem {uid: 'store'}) RETURN s.embedder_id }), COLLECT {
-  UNWIND found AS records
+  UNWIND found + [around] AS records
   UNWIND records AS n
-  WITH DISTINCT n
-  RETURN
-  // include: recall.candidate
+  WITH DISTINCT n WHERE NOT n.uid IN $known
+  RETURN [
+    // include: recall.candidate
+    , CASE WHEN n IN around THEN head([(n)<-[:PART_OF]-(c) | [c.uid, c.terms]]) END]
 }
 
 // name: spread
-// One hop from the best candidates. Each row is (from, how, to, detail).
+// One hop from the best candidates, as rows of (from, how, to, detail), and the records that are ahead.
+CYPHER 25 // if: vector_type
 CALL () {
-  UNWIND $turns AS uid
-  MATCH (m:GraphMem {uid: uid})
-  CALL (m) {
-    MATCH path = (m)-[:NEXT*1..2]->(n) RETURN n, length(path) AS offset
-    UNION ALL
-    MATCH path = (m)<-[:NEXT*1..2]-(n) RETURN n, -length(path) AS offset
-  }
-  RETURN uid, 'turn' AS how, n, offset AS detail
-  UNION ALL
-  UNWIND $replies AS uid
-  MATCH (:GraphMem {uid: uid})<-[:NEXT]-(n {role: 'user'})
-  RETURN uid, 'turn' AS how, n, -1 AS detail
-  UNION ALL
   UNWIND $naming AS uid
   MATCH (m:GraphMem {uid: uid})
   CALL (m) {
@@ -127,7 +130,7 @@ CALL () {
   }
   MATCH (e)<-[naming:MENTIONS|SUBJECT|OBJECT]-(n)
   // A fact that a message stated is reached through that message.
-  WHERE n <> m AND (NOT n:Fact OR NOT $messages OR n.recent_sources = [])
+  WHERE n <> m AND (NOT n:Fact OR NOT $with_messages OR n.recent_sources = [])
   RETURN uid, 'entity' AS how, n, [e.uid, e.name, mentions, naming.leads] AS detail
   UNION ALL
   UNWIND $closed AS uid
@@ -151,8 +154,9 @@ RETURN links, COLLECT {
   WITH n WHERE NOT n.uid IN $known
   RETURN [
     // include: recall.candidate
-    , [c IN [(n)<-[:PART_OF]-(c) | c][..8] | [vector.similarity.cosine(c.embedding, $vector), c.uid]]]
-}
+    , [c IN [(n)<-[:PART_OF]-(c) | c][..8] | [vector.similarity.cosine(c.embedding, $vector), c.uid, c.terms]]]
+},
+// include: recall.records
 
 // name: metadata
 UNWIND $owners AS owner
@@ -173,19 +177,23 @@ MATCH (:GraphMem {uid: uid})<-[:STATED_IN|INDEXED_AS]-(c)
 RETURN DISTINCT c.owner, c.series, c.predicate
 
 // name: hits
-RETURN COLLECT {
-         UNWIND $messages AS uid
-         MATCH (m:GraphMem {uid: uid}) WHERE m:Message
-         RETURN
-         // include: messages.record
-       },
-       COLLECT {
-         UNWIND $facts AS uid
-         MATCH (f:GraphMem {uid: uid})
-         RETURN
-         // include: facts.record
-       },
-       COLLECT { UNWIND $texts AS uid MATCH (n:GraphMem {uid: uid}) RETURN [uid, n.text] }
+RETURN
+// include: recall.records
+
+// name: records
+[COLLECT {
+   UNWIND $messages AS uid
+   MATCH (m:GraphMem {uid: uid}) WHERE m:Message
+   RETURN
+   // include: messages.record
+ },
+ COLLECT {
+   UNWIND $facts AS uid
+   MATCH (f:GraphMem {uid: uid})
+   RETURN
+   // include: facts.record
+ },
+ COLLECT { UNWIND $texts AS uid MATCH (n:GraphMem {uid: uid}) RETURN [uid, n.text] }]
 
 // name: passages
 UNWIND $uids AS uid

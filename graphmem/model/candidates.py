@@ -1,16 +1,18 @@
 """What recall knows of a memory while it ranks. Times are microseconds since 1970."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 
 class Match(NamedTuple):
-    """One index's score for one chunk."""
+    """One index's score for one chunk. The channel "graph" has none: the chunk was only reached."""
 
     kind: str
     channel: str
     score: float
     chunk: str
+    terms: str
     records: list[str]
 
 
@@ -39,10 +41,7 @@ class Candidate:
     turn: int = 0
     in_chat: bool = False
     """It is one of several turns of a session."""
-    asks: bool = False
-    ends_asking: bool = False
-    dated: bool = False
-    """Its words name a time."""
+    traits: Collection[str] = ()
     overdue: float | None = None
     """How many of its own lifetimes it is past its TTL, if it is."""
     among_people: bool = False
@@ -69,7 +68,10 @@ class Question:
     moment: int
     text: str = ""
     """In lower case."""
-    words: frozenset[str] = frozenset()
+    terms: tuple[str, ...] = ()
+    """Its keywords, without the names of speakers."""
+    speakers: frozenset[str] = frozenset()
+    """The speakers whom it names."""
     periods: tuple[tuple[int, int], ...] = ()
     about_assistant: bool = False
     keyword_trust: float = 1.0

@@ -6,8 +6,8 @@ from math import sqrt
 
 from graphmem.model.candidates import Match
 
-SEEDS = 50
-"""How many chunks each index gives for each kind."""
+SEEDS = 30
+"""The fewest chunks that each index gives for each kind."""
 
 
 @dataclass(frozen=True)

@@ -7,43 +7,53 @@ from graphmem.model.candidates import Candidate, Link, Question
 WEIGHTS = {
     # How well its own words match, in standard deviations above the weakest seed.
     "vector": 1.0,
-    "keywords": 0.8,
+    "keywords": 0.5,
     "fact": 0.1,
     "reranked": 0.4,
+    # Shares of the question's terms.
+    "topic": 5.0,
+    "terms": 2.5,
+    "brings_up": 1.5,
+    "opens_with": 4.0,
     # Shares of another record's match, passed along the graph.
-    "turn_before": 0.45,
-    "answers": 1.0,
-    "turn_after": 0.3,
-    "turn_nearby": 0.5,
-    "reply": 0.4,
-    "session": 0.35,
-    "entity": 1.0,
+    "turn_before": 0.1,
+    "answers": 0.6,
+    "turn_after": 0.25,
+    "turn_nearby": 0.2,
+    "reply": 0.6,
+    "session": 0.5,
+    # What an entity passes on from the best match.
+    "entity": 7.0,
+    "entity_in_chat": 4.0,
+    "entity_leads": 4.0,
+    "entity_adds_terms": 12.0,
     # What the question asks for.
-    "speaker": 2.5,
-    "date": 3.5,
-    "tells_when": 1.8,
+    "speaker": 4.0,
+    "date": 10.0,
+    "tells_when": 2.5,
     # What kind of turn tends to hold something worth remembering.
-    "length": 1.2,
-    "dated": 1.2,
-    "opening": 1.2,
-    "asks": -1.4,
-    "assistant": -3.0,
-    "not_speech": -3.0,
-    "past_ttl": -1.5,
-    "recency": 0.02,
+    "length": 0.8,
+    "dated": 0.6,
+    "counts": 1.2,
+    "names": 1.2,
+    "personal": 0.5,
+    "opening": 1.0,
+    "asks": -1.0,
+    "assistant": -6.0,
+    "not_speech": -5.0,
+    "past_ttl": -2.5,
+    "recency": 0.03,
 }
-_TURN_SIGNALS = {1: "turn_before", -1: "turn_after", 2: "turn_nearby", -2: "turn_nearby"}
+_TELLING_TRAITS = frozenset({"dated", "counts", "names", "personal"})
 _TYPICAL_TURN = 130
 _OPENING_TURNS = 3
-_THROUGH_AN_ENTITY = 8.5
-_THROUGH_AN_ENTITY_IN_CHAT = 2.2
-_ABOUT_THE_ENTITY = 2.3
-_ALREADY_ASKED_ABOUT = 0.3
-_RESTATES_IN_EACH = 0.35
-_RESTATES_IN_BOTH = 0.5
+_ALREADY_ASKED_ABOUT = 0.2
+_USUAL_WAYS_OUT = 20
 
 
-def own_signals(candidate: Candidate, question: Question, crowding: float) -> dict[str, float]:
+def own_parts(
+    candidate: Candidate, question: Question, crowding: float, opens_with: float
+) -> dict[str, float]:
     """`crowding`, from 0 to 1, is how many turns compete. Among a few, the words alone should decide."""
     signals = {}
     if question.periods and any(start <= candidate.at < end for start, end in question.periods):
@@ -52,43 +62,37 @@ def own_signals(candidate: Candidate, question: Question, crowding: float) -> di
         signals["past_ttl"] = 1 + min(candidate.overdue, 1.0)
     if candidate.role in ("system", "tool"):
         signals["not_speech"] = 1.0
-    elif candidate.role == "assistant":
-        signals["assistant"] = 0.0 if question.about_assistant else max(crowding, 0.5)
+    elif candidate.role == "assistant" and not question.about_assistant:
+        signals["assistant"] = max(crowding, 0.5)
     if candidate.speaker:
-        signals["speaker"] = float(not question.words.isdisjoint(candidate.speaker.casefold().split()))
+        if candidate.speaker in question.speakers:
+            signals["speaker"] = 1.0
         signals["length"] = crowding * min(log((candidate.length + 20) / _TYPICAL_TURN), 1.0)
     if candidate.in_chat:
-        signals["opening"] = crowding * (candidate.turn < _OPENING_TURNS)
-        signals["asks"] = crowding * (candidate.among_people and candidate.ends_asking)
-        if candidate.dated:
-            signals["dated"], signals["tells_when"] = crowding, crowding * question.asks_when
-    return signals
+        signals |= dict.fromkeys(_TELLING_TRAITS.intersection(candidate.traits), crowding)
+        if candidate.turn < _OPENING_TURNS:
+            signals["opening"] = crowding
+        if candidate.among_people and "ends_asking" in candidate.traits:
+            signals["asks"] = crowding
+        if question.asks_when and "dated" in signals:
+            signals["tells_when"] = crowding
+    elif opens_with:
+        signals["opens_with"] = crowding * opens_with
+    return {name: WEIGHTS[name] * value for name, value in signals.items()}
 
 
-def through_a_turn(link: Link, origin: Candidate) -> str:
-    """Between people, turns share their topic. With an assistant, only its reply tells of the turn before."""
-    if not origin.among_people:
-        return "reply"
-    return "answers" if link.detail == 1 and origin.asks else _TURN_SIGNALS[link.detail]
-
-
-def through_an_entity(link: Link, target: Candidate, question: Question, share_of_best: float) -> float:
+def through_an_entity(
+    link: Link, target: Candidate, question: Question, share_of_best: float, adds_terms: float, ways_out: int
+) -> float:
     """A rare entity of a very good match leads to what the question needs next."""
     _, name, mentions, leads = link.detail
-    strength = (
-        _THROUGH_AN_ENTITY_IN_CHAT if target.in_chat else _THROUGH_AN_ENTITY + _ABOUT_THE_ENTITY * bool(leads)
-    )
+    rarity = 1 / (1 + log(max(mentions, 2) / 2))
+    if target.in_chat:
+        strength = WEIGHTS["entity_in_chat"] * rarity
+    else:
+        strength = (WEIGHTS["entity"] + WEIGHTS["entity_leads"] * bool(leads)) * rarity
+        strength += WEIGHTS["entity_adds_terms"] * adds_terms
     novelty = _ALREADY_ASKED_ABOUT if name.casefold() in question.text else 1.0
-    return strength * novelty * share_of_best**2 / (1 + log(max(mentions, 2) / 2))
-
-
-def restates(
-    other: Candidate, parts: dict[str, float], best: Candidate, best_parts: dict[str, float]
-) -> bool:
-    """Whether a turn matches the question nearly as the best one does, in each index and in both together."""
-    mine, theirs = (
-        [each.get(channel, 0.0) for channel in ("vector", "keywords")] for each in (parts, best_parts)
-    )
-    alike = other.speaker == best.speaker and parts.get("date") == best_parts.get("date")
-    in_each = all(0 < own >= _RESTATES_IN_EACH * top for own, top in zip(mine, theirs, strict=True))
-    return alike and in_each and sum(mine) >= _RESTATES_IN_BOTH * sum(theirs)
+    # As in PageRank, what has many links passes less along each.
+    dilution: float = (_USUAL_WAYS_OUT / max(ways_out, _USUAL_WAYS_OUT / 2)) ** 0.3
+    return strength * novelty * dilution * share_of_best**2

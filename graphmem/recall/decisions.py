@@ -13,7 +13,8 @@ from graphmem.store.backend import Backend
 _CAPITALISED = regex.compile(r"(?<=\w\W+)\w*\p{Lu}\w*")
 _CANDIDATES = 15
 _KEYWORDS_KEPT = 0.15
-_NAMES_AN_ALTERNATIVE = 2.0
+_BY_KEYWORDS = ("keywords", "terms", "opens_with")
+_NAMES_AN_ALTERNATIVE = 3.0
 
 
 def matching(backend: Backend, scope: Scope, text: str, k: int) -> list[Decision]:
@@ -23,7 +24,7 @@ def matching(backend: Backend, scope: Scope, text: str, k: int) -> list[Decision
     for hit in recall(backend, scope, text, max(k, _CANDIDATES), Method(hops=0)):
         if isinstance(hit.record, Decision):
             named = any(words and words <= asked for words in map(set, map(terms, hit.record.alternatives)))
-            discount = (1 - _KEYWORDS_KEPT) * hit.explanation.get("keywords", 0.0)
+            discount = (1 - _KEYWORDS_KEPT) * sum(hit.explanation.get(part, 0.0) for part in _BY_KEYWORDS)
             scored.append((hit.score - discount + named * _NAMES_AN_ALTERNATIVE, hit.record))
     return [decision for _, decision in sorted(scored, key=lambda each: -each[0])[:k]]
 

@@ -3,8 +3,8 @@
 from graphmem.graph.database import Tx
 from graphmem.model.examples import FewShot
 from graphmem.model.owners import EVERYONE, Owner
-from graphmem.recall import seeds
 from graphmem.recall.scope import Scope
+from graphmem.recall.seeds import Seeds
 from graphmem.store import examples
 from graphmem.store.backend import Backend
 
@@ -21,16 +21,7 @@ def similar(backend: Backend, owner: Owner, question: str, k: int, namespace: st
     def find(tx: Tx) -> FewShot:
         found, seen = FewShot(), 0
         for factor in _WIDENINGS:
-            # With no words, only the vector index is asked.
-            matches, _ = seeds.search(
-                tx,
-                scope,
-                "",
-                vector,
-                k=max(k, 25) * factor,
-                allowed=None,
-                backend=backend,
-            )
+            matches = Seeds(backend, tx, scope, max(k, 25) * factor, turns=0).by_vector(vector)
             nearest = [uid for match in sorted(matches, key=lambda m: -m.score) for uid in match.records]
             if (
                 len(matches) == seen

@@ -1,44 +1,26 @@
-"""From ranked candidates to hits, with their records, sources and paths."""
+"""From ranked candidates to hits, with their sources and paths."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.graph.values import fields
-from graphmem.language.chunking import CHUNK_BYTES
-from graphmem.model.facts import Fact
 from graphmem.model.messages import Message, Source
-from graphmem.model.ranking import Ranked, Ranking
+from graphmem.model.ranking import Ranking
 from graphmem.model.results import Hit, Hits, Step
+from graphmem.model.scores import Ranked
 from graphmem.model.times import DISTANT_FUTURE
+from graphmem.recall.loading import Loader
 from graphmem.recall.scope import Scope
-from graphmem.store import messages, records
 
 _HOP_NAMES = {"turn": "NEXT", "source": "STATED_IN", "replaced": "PREVIOUS"}
 
 
-def hits_of(
-    tx: Tx, scope: Scope, ranking: Ranking, ranked: Sequence[Ranked], k: int, known_facts: Mapping[str, Fact]
-) -> Hits:
-    """`known_facts` are those rebuilt for `known_at`, which the graph may no longer hold."""
-    best = ranked[:k]
-    closed = {each.candidate.id: each.candidate.closed_facts(ranking.question.moment) for each in best}
-    passages = {
-        each.candidate.id: ranking.best_chunk[each.candidate.id]
-        for each in best
-        if each.candidate.id in ranking.best_chunk and each.candidate.kind != "fact"
-        if each.candidate.kind != "message" or not 0 < each.candidate.length <= CHUNK_BYTES // 4
-    }
-    wanted_texts = [*passages.values(), *(fact for facts in closed.values() for fact in facts)]
-    found, texts = _load(tx, scope, best, wanted_texts)
-    found |= known_facts
-    texts |= {uid: fact.text for uid, fact in known_facts.items()}
+def hits_of(scope: Scope, ranking: Ranking, ranked: Sequence[Ranked], loader: Loader) -> Hits:
+    found, texts = loader.records, loader.texts
     by_id = {each.candidate.id: each for each in ranked}
     hits = Hits()
     # A record that was forgotten a moment ago is no longer there to load.
-    for each in (each for each in best if each.candidate.id in found):
+    for each in (each for each in ranked[: loader.k] if each.candidate.id in found):
         uid, record = each.candidate.id, found[each.candidate.id]
+        closed = each.candidate.closed_facts(ranking.question.moment)
         is_message = isinstance(record, Message)
         own_source = (
             (Source(id=uid, message_id=record.message_id, session=record.session),) if is_message else ()
@@ -50,36 +32,18 @@ def hits_of(
                 text=record.text,
                 at=record.at,
                 score=each.score,
-                outdated=bool(closed[uid])
+                outdated=bool(closed)
                 or (getattr(record, "superseded_at", None) or DISTANT_FUTURE) <= scope.moment,
-                no_longer_true=tuple(texts[fact] for fact in closed[uid] if is_message and fact in texts),
+                no_longer_true=tuple(texts[fact] for fact in closed if is_message and fact in texts),
                 metadata=getattr(record, "metadata", {}),
                 record=record,
                 sources=own_source or getattr(record, "sources", ()),
                 path=_path(each, by_id, ranking),
                 explanation=each.parts,
-                passage=texts.get(passages.get(uid, ""), record.text),
+                passage=texts.get(loader.passage_of(each.candidate) or "", record.text),
             )
         )
     return hits
-
-
-def _load(
-    tx: Tx, scope: Scope, best: Sequence[Ranked], texts: list[str]
-) -> tuple[dict[str, Any], dict[str, str]]:
-    """Messages and facts, which most hits are, come in one round trip."""
-    common: dict[str, list[str]] = {"message": [], "fact": []}
-    others: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for found in (each.candidate for each in best):
-        (common[found.kind] if found.kind in common else others[found.owner, found.kind]).append(found.id)
-    [(turns, facts, found_texts)] = tx.run(
-        "recall.hits", messages=common["message"], facts=common["fact"], texts=texts
-    )
-    loaded: list[Any] = [messages.as_message(fields(node)) for node in turns]
-    loaded += [Fact(**fields(node)) for node in facts]
-    for (owner, kind), ids in others.items():
-        loaded += records.LOADERS[kind](tx, scope.owners[owner], ids)
-    return {record.id: record for record in loaded}, dict(found_texts)
 
 
 def _path(hit: Ranked, by_id: Mapping[str, Ranked], ranking: Ranking) -> tuple[Step, ...]:
@@ -94,7 +58,7 @@ def _path(hit: Ranked, by_id: Mapping[str, Ranked], ranking: Ranking) -> tuple[S
             steps.append(
                 Step(via=_naming(hit.candidate.kind), kind="entity", id=link.detail[0], name=link.detail[1])
             )
-    channels = "+".join(ranking.similarity.get(hit.candidate.id, ())) or "timeline"
+    channels = "+".join(sorted(ranking.similarity.get(hit.candidate.id, ()), reverse=True)) or "timeline"
     steps.append(Step(via=channels, kind=hit.candidate.kind, id=hit.candidate.id))
     return tuple(reversed(steps))
 

@@ -5,6 +5,7 @@ from datetime import datetime
 import regex
 
 from graphmem.language.dates import find_periods
+from graphmem.language.terms import terms
 from graphmem.model.candidates import Question
 from graphmem.model.times import microseconds
 
@@ -29,6 +30,7 @@ _ASKS_FOR_EARLIER = regex.compile(
 _IN_BIGRAMS = regex.compile(r"[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}]")
 _TRUST_IN_BIGRAMS = 6.0
 _LONGEST_READ = 2000
+_MOST_TERMS = 300
 
 
 def read_question(query: str, moment: datetime) -> Question:
@@ -40,7 +42,7 @@ def read_question(query: str, moment: datetime) -> Question:
         asks_when=bool(_ASKS_WHEN.search(text)),
         asks_for_earlier=bool(_ASKS_FOR_EARLIER.search(text)),
         keyword_trust=1 + (_TRUST_IN_BIGRAMS - 1) * _share_in_bigrams(text),
-        words=frozenset(regex.findall(r"\w+", text.casefold())),
+        terms=tuple(dict.fromkeys(terms(query)))[:_MOST_TERMS],
         periods=periods,
         about_assistant=bool(_ABOUT_ASSISTANT.search(text)),
     )

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from graphmem.graph.database import Tx
 from graphmem.language import reranking
-from graphmem.model.ranking import Ranked, Ranking
+from graphmem.model.ranking import Ranking
+from graphmem.model.scores import Ranked
 from graphmem.store.chunks import embedded_text
 
 _READ = 30

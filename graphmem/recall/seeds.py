@@ -1,25 +1,128 @@
 """Asking the vector index and the full-text index, both restricted to the scope."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
+
+import neo4j.vector
+import numpy as np
 
 from graphmem.graph.database import Tx
 from graphmem.language.embedding import Vector
-from graphmem.language.terms import terms
-from graphmem.language.traits import TRAITS
 from graphmem.model.candidates import Candidate, Match
 from graphmem.model.filters import matches
-from graphmem.model.fusion import SEEDS
 from graphmem.model.retention import Age
 from graphmem.model.times import microseconds
 from graphmem.recall.scope import ALWAYS, Scope
 from graphmem.store.backend import Backend
 from graphmem.store.chunks import EVERYWHERE, scope_token
 
-_MOST_TERMS = 300
+
+class Seeds:
+    """What one recall has found. The turns around each index's best `turns` messages come along."""
+
+    def __init__(self, backend: Backend, tx: Tx, scope: Scope, count: int, *, turns: int) -> None:
+        self._backend, self._tx, self.scope = backend, tx, scope
+        self._count, self._turns = count, turns
+        self._allowed = _allowed_by_filter(tx, scope)
+        self.matches: list[Match] = []
+        self.candidates: dict[str, Candidate] = {}
+        self.sends_vector_type = backend.filtered_search
+
+    def by_keywords(self, terms: Sequence[str]) -> None:
+        if terms:
+            lanes = [[kind] for kind in self.scope.kinds]
+            self._search("keywords", "keywords", lanes, words=" ".join(terms), limit=self._count)
+
+    def by_vector(self, vector: Vector) -> list[Match]:
+        """A search costs the same however little it finds, so facts share one with their messages."""
+        kinds = self.scope.kinds
+        together = (
+            ["message", "fact"] if {"message", "fact"} <= {*kinds} and self.scope.period == ALWAYS else []
+        )
+        lanes = [lane for lane in (together, *([kind] for kind in kinds if kind not in together)) if lane]
+        if self._allowed is not None:
+            way, sent = "exact", vector
+        else:
+            way, sent = (
+                "filtered_index" if self._backend.filtered_search else "plain_index",
+                self.sent(vector),
+            )
+        # An assistant's long turns seldom answer, but take up places.
+        replies = sum(each.role == "assistant" for each in self.candidates.values())
+        count = self._count + min(replies, self._count)
+        return self._search("vector", way, lanes, vector=sent, limit=2 * count, seeds=count)
+
+    def sent(self, vector: Vector) -> Any:
+        """A server that has the vector type takes it as one block of bytes."""
+        return neo4j.vector.Vector(np.array(vector, np.float32)) if self.sends_vector_type else vector
+
+    def admits(self, candidate: Candidate) -> bool:
+        passes = self._allowed is None or not self._allowed.isdisjoint((candidate.id, *candidate.sources))
+        return passes and self.scope.admits(candidate)
+
+    def add(self, row: list[Any]) -> Candidate | None:
+        """`row` is what the statement recall.candidate gives. None if it is out of scope."""
+        candidate = _candidate(row, self.scope)
+        if not self.admits(candidate):
+            return None
+        self.candidates[candidate.id] = candidate
+        return candidate
+
+    def _search(
+        self, channel: str, way: str, lanes: list[list[str]], words: str = "", **parameters: Any
+    ) -> list[Match]:
+        scope, allowed = self.scope, self._allowed
+        sessions = _tokens(scope.session)
+        # A shared space belongs to no project.
+        projects = {
+            owner: _tokens(scope.project) if owner == scope.owner else None for owner in scope.owners.values()
+        }
+        scopes = [
+            {"owner": owner.uid, "projects": tokens, "lucene": _lucene(owner.uid, tokens, sessions, words)}
+            for owner, tokens in projects.items()
+        ]
+        narrowed = scope.period != ALWAYS or scope.known_at or allowed is not None
+        options = {
+            way: True,
+            "allowed": allowed is not None,
+            "session": sessions,
+            "period": scope.period != ALWAYS,
+            "known_at": scope.known_at,
+            "narrowed": narrowed,
+        }
+        found: list[Match] = []
+        for by_project in (False, True):
+            if some := [each for each in scopes if bool(each["projects"]) == by_project]:
+                [(rows, embedder_id, nodes)] = self._tx.run(
+                    "recall.seeds",
+                    [name for name, wanted in (options | {"project": by_project}).items() if wanted],
+                    **{"seeds": self._count} | parameters,
+                    scopes=some,
+                    lanes=lanes,
+                    # Beside messages, most facts only lead to them.
+                    facts=self._count // 3 if "message" in scope.kinds else self._count,
+                    turns=self._turns,
+                    known=list(self.candidates),
+                    ageing=scope.everything_ages,
+                    fulltext={} if narrowed else {"limit": self._count},
+                    sessions=sessions,
+                    since=scope.period[0],
+                    until=scope.period[1],
+                    always=list(ALWAYS),
+                    known_at=scope.known_by,
+                    allowed=list(allowed or ()),
+                )
+                self._backend.check_embedder_is_current(embedder_id)
+                found += (Match(kind, channel, *rest) for kind, *rest in rows)
+                for row, chunk in nodes:
+                    if (candidate := self.add(row)) and chunk:
+                        self.matches.append(Match(candidate.kind, "graph", 0.0, *chunk, [candidate.id]))
+        self.matches += found
+        return found
 
 
-def allowed_by_filter(tx: Tx, scope: Scope) -> set[str] | None:
+def _allowed_by_filter(tx: Tx, scope: Scope) -> set[str] | None:
     """The records whose metadata passes, and the facts that they state. None if there is no filter."""
     if not scope.filter:
         return None
@@ -29,76 +132,14 @@ def allowed_by_filter(tx: Tx, scope: Scope) -> set[str] | None:
     return {*ids, *tx.column("recall.facts_stated_in", uids=ids)}
 
 
-def search(
-    tx: Tx,
-    scope: Scope,
-    query: str,
-    vector: Vector,
-    *,
-    k: int,
-    allowed: set[str] | None,
-    backend: Backend,
-) -> tuple[list[Match], list[Candidate]]:
-    limit = max(SEEDS, 2 * k)
-    sessions = _tokens(scope.session)
-    # A shared space belongs to no project.
-    projects = {
-        owner: _tokens(scope.project) if owner == scope.owner else None for owner in scope.owners.values()
-    }
-    words = " ".join(list(dict.fromkeys(terms(query)))[:_MOST_TERMS])
-    scopes = [
-        {"owner": owner.uid, "projects": tokens, "lucene": _lucene(owner.uid, tokens, sessions, words)}
-        for owner, tokens in projects.items()
-    ]
-    narrowed = scope.period != ALWAYS or scope.known_at or allowed is not None
-    options = {
-        "allowed"
-        if allowed is not None
-        else "filtered_index"
-        if backend.filtered_search
-        else "plain_index": True,
-        "session": sessions,
-        "period": scope.period != ALWAYS,
-        "known_at": scope.known_at,
-        "narrowed": narrowed,
-    }
-    found: list[Match] = []
-    candidates: list[Candidate] = []
-    for by_project in (False, True):
-        if some := [each for each in scopes if bool(each["projects"]) == by_project]:
-            [(rows, embedder_id, nodes)] = tx.run(
-                "recall.seeds",
-                [name for name, wanted in (options | {"project": by_project}).items() if wanted],
-                scopes=some,
-                kinds=list(scope.kinds),
-                vector=vector,
-                limit=limit,
-                ageing=scope.everything_ages,
-                fulltext={} if narrowed else {"limit": limit},
-                sessions=sessions,
-                since=scope.period[0],
-                until=scope.period[1],
-                always=list(ALWAYS),
-                known_at=scope.known_by,
-                allowed=list(allowed or ()),
-            )
-            backend.check_embedder_is_current(embedder_id)
-            found += map(Match._make, rows)
-            candidates += (as_candidate(node, scope) for node in nodes)
-    return found, candidates
-
-
-def as_candidate(row: list[Any], scope: Scope) -> Candidate:
-    """`row` is what the statement recall.candidate gives."""
+def _candidate(row: list[Any], scope: Scope) -> Candidate:
     *common, details = row
     candidate = Candidate(*common)
     if candidate.kind == "message":
         candidate.role, candidate.speaker, candidate.length, candidate.turn, traits, session, facts, age = (
             details
         )
-        candidate.facts = dict(facts)
-        if traits:
-            candidate.asks, candidate.ends_asking, candidate.dated = (trait in traits for trait in TRAITS)
+        candidate.traits, candidate.facts = traits or (), dict(facts)
         if session:
             candidate.in_chat = session[1] > 1
             candidate.among_people = candidate.in_chat and not session[0]
@@ -114,8 +155,8 @@ def _tokens(name: str | None) -> list[str] | None:
     return None if name is None else [scope_token(name), EVERYWHERE]
 
 
-def _lucene(owner: str, projects: list[str] | None, sessions: list[str] | None, words: str) -> str | None:
+def _lucene(owner: str, projects: list[str] | None, sessions: list[str] | None, words: str) -> str:
     """Every part is a hash or a term, so nothing needs escaping. The filters add nothing to the score."""
     filters = {"owner_hash": [owner], "project_hash": projects, "session_hash": sessions}
     clauses = [f"+{name}:({' '.join(tokens)})^0" for name, tokens in filters.items() if tokens]
-    return " ".join([*clauses, f"+terms:({words})"]) if words else None
+    return " ".join([*clauses, f"+terms:({words})"])

@@ -91,7 +91,7 @@ def mark_read(locked: Locked, read: Sequence[Unread]) -> set[str]:
             "uid": each.message.id,
             "revision": each.revision,
             "digest": each.digest,
-            "traits": traits_of(each.message) or None,
+            "traits": traits_of(each.message, each.previous) or None,
         }
         for each in read
     ]

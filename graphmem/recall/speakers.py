@@ -1,0 +1,60 @@
+"""Speakers whom a query names. A name begins all that its bearer said, and would drown the other words."""
+
+from collections.abc import Collection, Iterable
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import lru_cache
+
+import regex
+
+from graphmem.language.embedding import Embedder, Vector
+from graphmem.language.terms import terms
+from graphmem.model.candidates import Candidate, Question
+
+_WORD = regex.compile(r"\w+")
+_WORD_OR_POSSESSIVE = regex.compile(r"(\w+)(?:['’]s\b)?\s*")
+
+
+def with_speakers(question: Question, candidates: Iterable[Candidate]) -> Question:
+    """The question with the speakers whom it names among these. Their names are no longer its terms."""
+    words = set(_WORD.findall(question.text))
+    speakers = {each.speaker for each in candidates if each.speaker and each.role == "user"}
+    named = frozenset(name for name in speakers if not words.isdisjoint(name.casefold().split()))
+    if named == question.speakers:
+        return question
+    their_terms = set(terms(" ".join(named)))
+    return replace(question, speakers=named, terms=tuple(t for t in question.terms if t not in their_terms))
+
+
+class QueryVector:
+    """The query's vector without those names. The model starts at once, on a guess of who they are."""
+
+    def __init__(self, embedder: Embedder, owner: str, query: str, beside: Executor) -> None:
+        self._embedder, self._query = embedder, query
+        self._guessed_speakers = _met_before(owner)
+        self._text = _without(query, tuple(self._guessed_speakers))
+        self._vector = beside.submit(embedder.query, self._text)
+
+    def result(self, speakers: Collection[str]) -> Vector:
+        text = _without(self._query, speakers)
+        if text == self._text:
+            return self._vector.result()
+        wrong = [
+            name for name in tuple(self._guessed_speakers) if _without(self._query, [name]) != self._query
+        ]
+        self._guessed_speakers.difference_update(wrong)
+        self._guessed_speakers.update(speakers)
+        return self._embedder.query(text)
+
+
+@lru_cache(maxsize=10_000)
+def _met_before(_owner: str) -> set[str]:
+    return set()
+
+
+def _without(query: str, speakers: Collection[str]) -> str:
+    if not speakers:
+        return query
+    words = {word for name in speakers for word in name.casefold().split()}
+    rest: str = _WORD_OR_POSSESSIVE.sub(lambda word: "" if word[1].casefold() in words else word[0], query)
+    return rest if rest != query and terms(rest) else query
