@@ -49,7 +49,7 @@ UNWIND $uids AS uid
 MATCH (n:GraphMem {uid: uid})
 WHERE n.owner IN $owners
 RETURN n {.uid, .kind, .owner, .name, .type, .aliases, .role, .session, .project, .message_id, .label, .tool,
-  .predicate, .negated, .conflict, .success, .at, .valid_from,
+  .predicate, .negated, .conflict, .success, .at, .turn, .valid_from,
   text: left(n.text, $longest), object: left(n.object, $longest), metadata: left(n.metadata, $longest),
   reasoning: left(n.reasoning, $longest), chosen_because: left(n.chosen_because, $longest),
   rejected_because: left(n.rejected_because, $longest),

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from graphmem import AsyncGraphMemory, GraphMemError, GraphMemory, Rows
 from graphmem.api.facade import synchronous
-from graphmem.graph.reading import POSITION
+from graphmem.graph.reading import POSITION, text_before
 from graphmem.model.cypher_text import tokens
 from graphmem.model.extras import needs_extra
 from graphmem.model.printable import printable
@@ -76,8 +76,7 @@ def _with_caret(message: str, query: str) -> str:
     position = POSITION.search(message)
     if not position:
         return printable(message)
-    # Neo4j counts in UTF-16 units.
-    before = query.encode("utf-16-le", "replace")[: 2 * int(position[3])].decode("utf-16-le", "ignore")
+    before = text_before(position, query)
     start, rest = before.rpartition("\n")[2], query[len(before) :].partition("\n")[0]
     caret = " " * cell_len(printable(start).expandtabs()) + "^"
     return printable(f"{message[: position.end()]}\n{(start + rest).expandtabs()}\n{caret}")

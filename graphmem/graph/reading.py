@@ -64,6 +64,11 @@ def refuse_all_but_reads(database: Database, query: str, parameters: Mapping[str
         raise NotARead(_ONLY_READS)
 
 
+def text_before(position: re.Match[str], query: str) -> str:
+    """The query up to a match of POSITION. The server counts in UTF-16 units."""
+    return query.encode("utf-16-le", "replace")[: 2 * int(position[3])].decode("utf-16-le", "ignore")
+
+
 def operators(plan: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
     yield plan
     for child in plan.get("children", ()):

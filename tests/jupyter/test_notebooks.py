@@ -95,6 +95,8 @@ def run(name, kernel):
     """What each cell shows, as text."""
     notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell("%reset -f"))
+    # They leave it open for the reader's own cells.
+    notebook.cells.append(nbformat.v4.new_code_cell("memory.close()"))
     client = NotebookClient(notebook, km=kernel)
     try:
         client.execute()

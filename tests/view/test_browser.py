@@ -142,6 +142,17 @@ def test_it_says_what_it_left_out_and_what_is_empty(story, page, visit):
     expect(page.locator("#left-out")).to_be_hidden()
 
 
+def test_plain_messages_stand_aside_in_order(story, page, visit):
+    user, turns = story.user("talker"), [f"well, well {n}" for n in range(12)]
+    user.add(["I live in Seoul.", *turns], session="s")
+    visit(user.view())
+    spots = [place(page, turn) for turn in turns]
+    assert spots == sorted(spots, key=lambda spot: (spot["y"], spot["x"]))
+    assert min(spot["x"] for spot in spots) > max(place(page, name)["x"] for name in ("Seoul", "talker"))
+    page.click("#graph canvas", position=spots[5])
+    expect(page.locator("#panel .lead")).to_have_text(turns[5])
+
+
 def test_stored_text_stays_text_in_a_notebooks_frame(story, page, tmp_path):
     user = story.user(HOSTILE)
     user.add(HOSTILE, session=HOSTILE, metadata={"a": HOSTILE})

@@ -2,7 +2,7 @@
 
 from graphmem.cli.console.script import Piece
 from graphmem.cli.output import printable
-from graphmem.graph.reading import POSITION, NotARead
+from graphmem.graph.reading import POSITION, NotARead, text_before
 from graphmem.model.errors import GraphMemError
 
 _SHOWN_BEFORE, _SHOWN_AFTER = 50, 25
@@ -19,9 +19,7 @@ def described(error: GraphMemError, piece: Piece, *, in_script: bool) -> str:
     if position:
         message = message[: position.start()].rstrip()
         if not piece.is_command:
-            # The server counts in UTF-16 units.
-            units = piece.text.encode("utf-16-le", "replace")[: 2 * int(position[3])]
-            place += len(units.decode("utf-16-le", "ignore"))
+            place += len(text_before(position, piece.text))
     line = piece.source.count("\n", 0, place) + 1
     if piece.is_command or not position:
         return printable(f"Error in line {line}: {message}" if in_script else f"Error: {message}")

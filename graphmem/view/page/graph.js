@@ -1,6 +1,6 @@
 // The network: its layout, its links and the camera.
 
-const LENGTHS = { SUBJECT: 85, OBJECT: 45, STATED_IN: 50, ENDED_IN: 110, MENTIONS: 100, NEXT: 30, DECIDED: 200 };
+const LENGTHS = { SUBJECT: 85, OBJECT: 45, STATED_IN: 50, ENDED_IN: 110, MENTIONS: 100, NEXT: 70, DECIDED: 200 };
 const FUTURE_OPACITY = 0.07;
 const MOST_CAPTIONS = 30;
 const drawnNodes = new vis.DataSet();
@@ -14,13 +14,14 @@ function drawGraph() {
     id: node.id,
     shape: "custom",
     ctxRenderer: renderer(node),
+    physics: !shelved.has(node.id),
     mass: node.kind === "message" && !hits.has(node.id) ? 0.5 : node.group === "user" ? 2 : 1,
   })));
   drawnLinks.add(links.map((link) => {
     // A fact is drawn as the label on an arrow from its subject to its object.
     const [from, to] = link.type === "SUBJECT" ? [link.to, link.from] : [link.from, link.to];
     const arrows = { to: { enabled: link.type === "OBJECT", scaleFactor: 0.45 } };
-    return { id: link.id, from, to, arrows, length: LENGTHS[link.type] ?? 70, physics: pulls(link) };
+    return { id: link.id, from, to, arrows, length: LENGTHS[link.type] ?? 70, physics: springs.has(link) };
   }));
   restyle();
   network = new vis.Network(byId("graph"), { nodes: drawnNodes, edges: drawnLinks }, {
@@ -35,7 +36,7 @@ function drawGraph() {
   });
   network.once("stabilizationIterationsDone", () => {
     network.setOptions({ physics: false });
-    drawnNodes.update(tidied(network.getPositions()));
+    drawnNodes.update(tidied(network.getPositions([...nodes.keys()].filter((id) => !shelved.has(id)))));
     frameTheStart();
     // A notebook may give the page its size only later.
     network.on("resize", () => setTimeout(() => hasBeenMoved || frameTheStart()));
@@ -43,14 +44,15 @@ function drawGraph() {
   });
   for (const event of ["zoom", "dragStart"]) network.on(event, () => (hasBeenMoved = true));
   network.on("beforeDrawing", drawSteps);
+  network.on("afterDrawing", drawShelfHeading);
   network.on("click", (event) => choose(event.nodes[0] ?? null));
   network.on("hoverNode", (event) => hover(event.node));
   network.on("blurNode", () => hover(null));
 }
 
-/** The core if it can be read whole, and else the hits, the centre or the busiest node. */
+/** The whole if it can be read, and else the hits, the centre or the busiest node. */
 function frameTheStart() {
-  if (frame(coreIds()) > LEGIBLE_SCALE + 0.1) return;
+  if (frame([...nodes.keys()]) > LEGIBLE_SCALE + 0.1) return;
   const busiest = [...nodes.values()].reduce((a, b) => (b.links.length > a.links.length ? b : a));
   if (hits.size) frame([...emphasis().focus]);
   else network.focus(nodes.get(scene.centre).links.length ? scene.centre : busiest.id, { scale: 0.75, locked: false });
@@ -106,7 +108,7 @@ function linkStyle(link) {
   const isMinor = withMessage || link.type === "MENTIONS" || link.type === "PREVIOUS";
   const colour = closed || isMinor ? colours.faint : colours[group];
   const isUnderAStep = litSteps.some((pair) => pair.includes(link.from) && pair.includes(link.to));
-  const strength = isUnderAStep ? 0 : ends.some((node) => node.look.selected) ? 1 : isMinor ? (pulls(link) ? 0.8 : 0) : closed ? 1 : 0.65;
+  const strength = isUnderAStep ? 0 : ends.some((node) => node.look.selected) ? 1 : isMinor ? (springs.has(link) ? 0.8 : 0) : closed ? 1 : 0.65;
   return {
     id: link.id,
     width: isEnd(link) ? 1.6 : 1,
@@ -125,6 +127,15 @@ function drawSteps(ctx) {
   }
   Object.assign(ctx, { strokeStyle: `${colours.lit}30`, lineWidth: 10, lineCap: "round" }).stroke();
   Object.assign(ctx, { strokeStyle: colours.lit, lineWidth: 2.5 }).stroke();
+  ctx.restore();
+}
+
+function drawShelfHeading(ctx) {
+  if (!shelved.size || state.hidden.has("message")) return;
+  const { x, y } = network.getPosition([...shelved][0]);
+  ctx.save();
+  Object.assign(ctx, { font: `500 12px ${FONT}`, fillStyle: colours.quiet, textAlign: "left" });
+  ctx.fillText("Other messages", x - 6, y - 20);
   ctx.restore();
 }
 

@@ -1,33 +1,55 @@
 // Finishing the layout that the library's physics has found.
 
 const TIDYING_COMPARISONS = 6e6;
+const SHELF_SPACING = 20;
+const FEWEST_ON_A_SHELF = 8;
+const shelved = findShelved();
+const springs = findSprings();
 
-/** Turns and mentions would pull apart what the facts have arranged, so they hold only what has no fact. */
-function pulls(link) {
-  const [from, to] = [nodes.get(link.from), nodes.get(link.to)];
-  const statesFact = (node) => node.links.some((each) => each.link.type === "STATED_IN");
-  if (link.type === "NEXT") return !(statesFact(from) && statesFact(to));
-  if (link.type === "MENTIONS") return !statesFact(from) || !to.links.some((each) => isEnd(each.link));
-  return link.type !== "ENDED_IN" && link.type !== "PREVIOUS";
+/** Messages that are linked only to other turns. Left to the physics, they wind through everything else. */
+function findShelved() {
+  const kept = new Set([scene.centre, ...hits.keys(), ...stepsOf([...hits.values()]).flat()]);
+  const isPlain = (node) => node.kind === "message" && node.links.every(({ link }) => link.type === "NEXT");
+  const plain = [...nodes.values()].filter((node) => isPlain(node) && !kept.has(node.id));
+  const inOrder = plain.sort((a, b) => a.at - b.at || (a.session ?? "").localeCompare(b.session ?? "") || a.turn - b.turn);
+  return new Set(plain.length < FEWEST_ON_A_SHELF ? [] : inOrder.map((node) => node.id));
 }
 
-/** All but the messages that are linked only to other messages. */
-function coreIds() {
-  const matters = (node) => node.kind !== "message" || hits.has(node.id) || node.id === scene.centre;
-  const core = [...nodes.values()].filter((node) => matters(node) || node.links.some(({ other }) => other.kind !== "message"));
-  return (core.length > 1 ? core : [...nodes.values()]).map((node) => node.id);
+/** The links that pull. Those that would drag at what the facts have arranged pull only to join islands. */
+function findSprings() {
+  const statesFact = (id) => nodes.get(id).links.some(({ link }) => link.type === "STATED_IN");
+  const drags = (link) => ["NEXT", "ENDED_IN", "PREVIOUS"].includes(link.type) || (link.type === "MENTIONS" && statesFact(link.from));
+  const joinedTo = new Map();
+  const island = (id) => (joinedTo.has(id) ? island(joinedTo.get(id)) : id);
+  const found = new Set();
+  for (const link of links.toSorted((a, b) => drags(a) - drags(b))) {
+    const [from, to] = [island(link.from), island(link.to)];
+    if (shelved.has(link.from) || shelved.has(link.to) || (from === to && drags(link))) continue;
+    if (from !== to) joinedTo.set(from, to);
+    found.add(link);
+  }
+  return found;
+}
+
+/** The shelf is a block to the right of the graph, read like a page. */
+function placesOnTheShelf(others) {
+  const columns = Math.ceil(Math.sqrt(shelved.size / 3));
+  const left = Math.max(...others.map(({ x, halfWidth }) => x + halfWidth)) + 60;
+  const ys = others.map(({ y }) => y);
+  const top = (Math.min(...ys) + Math.max(...ys) - (SHELF_SPACING * shelved.size) / columns) / 2;
+  return [...shelved].map((id, n) => ({ id, x: left + SHELF_SPACING * (n % columns), y: top + SHELF_SPACING * Math.floor(n / columns) }));
 }
 
 function tidied(places) {
   const boxes = laidFlat(places).map((place) => ({ ...place, ...extentOf(nodes.get(place.id)) }));
   let rounds = Math.min(TIDYING_COMPARISONS / boxes.length ** 2, 150);
   while (rounds-- > 0 && pushApart(boxes));
-  return boxes.map(({ id, x, y }) => ({ id, x, y }));
+  return [...boxes.map(({ id, x, y }) => ({ id, x, y })), ...placesOnTheShelf(boxes)];
 }
 
 /** Screens and labels are wide, so the longest side is turned level and stretched a little. */
 function laidFlat(places) {
-  const core = coreIds().map((id) => places[id]);
+  const core = Object.values(places);
   const mean = (measure) => core.reduce((sum, place) => sum + measure(place), 0) / core.length;
   const [x0, y0] = [mean(({ x }) => x), mean(({ y }) => y)];
   const angle = Math.atan2(2 * mean(({ x, y }) => (x - x0) * (y - y0)), mean(({ x, y }) => (x - x0) ** 2 - (y - y0) ** 2)) / 2;

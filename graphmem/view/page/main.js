@@ -25,6 +25,7 @@ function jumpTo(moment) {
 function setTheme(isDark) {
   document.documentElement.dataset.theme = isDark ? "dark" : "light";
   readColours();
+  if (network) restyle();
 }
 
 function drawLegend() {
@@ -45,7 +46,8 @@ function sayWhatIsLeftOut() {
   byId("left-out").textContent = `A neighbourhood of ${counted(nodes.size - 1, "node")}. Left out: ${counts.join(", ")}.`;
 }
 
-setTheme(matchMedia("(prefers-color-scheme: dark)").matches);
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+setTheme(prefersDark.matches);
 drawLegend();
 sayWhatIsLeftOut();
 drawTrack();
@@ -61,10 +63,8 @@ byId("date").oninput = (event) => jumpTo(event.target.valueAsNumber);
 byId("now").onclick = () => jumpTo(scene.now);
 byId("play").onclick = () => (player ? pause() : play());
 byId("fit").onclick = () => frame([...nodes.keys()]);
-byId("theme").onclick = () => {
-  setTheme(document.documentElement.dataset.theme !== "dark");
-  restyle();
-};
+byId("theme").onclick = () => setTheme(document.documentElement.dataset.theme !== "dark");
+prefersDark.onchange = (event) => setTheme(event.matches);
 document.onkeydown = (event) => {
   if (event.key !== "Escape") return;
   byId("search").value = "";

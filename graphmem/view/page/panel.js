@@ -60,7 +60,7 @@ function recallResults() {
   const { query, missing } = scene.recall;
   const rows = [...hits.values()].map((hit) => {
     const through = hit.path.slice(1, -1).map((id) => nodes.get(id)).findLast((node) => node.kind === "entity");
-    const how = through ? `through ${shortened(through.title, 30)}` : hit.path.length > 1 ? "through the graph" : hit.foundBy.replace("+", " + ");
+    const how = through ? `through ${shortened(through.title, 30)}` : hit.path.length > 1 ? `linked to “${shortened(nodes.get(hit.path.at(-2)).title, 24)}”` : hit.foundBy.replace("+", " + ");
     const about = [spaced(nodes.get(hit.id).kind), how, hit.outdated && "outdated"].filter(Boolean).join(" · ");
     return row(nodes.get(hit.id), about, element("span", { className: "rank" }, `${hit.rank}`));
   });

@@ -118,7 +118,9 @@ function drawCaption(ctx, node, lines, radius) {
   const isName = node.group === "user" || node.kind === "entity";
   const scale = network.getScale();
   const isLandmark = isName && node.links.length >= LANDMARK_LINKS;
-  const wanted = node.look.captioned || isLandmark || scale > (node.kind === "message" ? CAPTIONED_SCALE : LEGIBLE_SCALE);
+  const wanted = shelved.has(node.id)
+    ? node.look.selected
+    : node.look.captioned || isLandmark || scale > (node.kind === "message" ? CAPTIONED_SCALE : LEGIBLE_SCALE);
   if (node.look.phase === "future" || !(wanted || state.hovered === node.id)) return;
   // From afar the few captions that remain keep their size on the screen.
   const size = scale > LEGIBLE_SCALE && state.hovered !== node.id ? 1 : Math.max(0.85 / scale, 1);
