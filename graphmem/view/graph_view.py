@@ -31,7 +31,7 @@ class GraphView:
 
     @cached_property
     def html(self) -> str:
-        library = distribution("pyvis").locate_file(_LIBRARY).read_bytes().decode()
+        library = Path(str(distribution("pyvis").locate_file(_LIBRARY))).read_text("utf-8")
         return _template().render(scene=self._scene, library=library.partition("//# sourceMappingURL")[0])
 
     def save(self, path: str | PathLike[str]) -> Path:

@@ -3,6 +3,7 @@
 const LENGTHS = { SUBJECT: 85, OBJECT: 45, STATED_IN: 50, ENDED_IN: 110, MENTIONS: 100, NEXT: 70, DECIDED: 200 };
 const FUTURE_OPACITY = 0.07;
 const MOST_CAPTIONS = 30;
+const REACH = 8;
 const drawnNodes = new vis.DataSet();
 const drawnLinks = new vis.DataSet();
 let network;
@@ -14,6 +15,7 @@ function drawGraph() {
     id: node.id,
     shape: "custom",
     ctxRenderer: renderer(node),
+    size: radiusOf(node) + (node.kind === "fact" ? 10 : 4),
     physics: !shelved.has(node.id),
     mass: node.kind === "message" && !hits.has(node.id) ? 0.5 : node.group === "user" ? 2 : 1,
   })));
@@ -27,7 +29,7 @@ function drawGraph() {
   network = new vis.Network(byId("graph"), { nodes: drawnNodes, edges: drawnLinks }, {
     layout: { randomSeed: 4, improvedLayout: false },
     edges: { smooth: false, chosen: false },
-    interaction: { hover: true, selectConnectedEdges: false, hoverConnectedEdges: false },
+    interaction: { selectConnectedEdges: false },
     physics: {
       solver: "forceAtlas2Based",
       forceAtlas2Based: { gravitationalConstant: -42, centralGravity: 0.008, springConstant: 0.12, damping: 0.5 },
@@ -45,9 +47,22 @@ function drawGraph() {
   for (const event of ["zoom", "dragStart"]) network.on(event, () => (hasBeenMoved = true));
   network.on("beforeDrawing", drawSteps);
   network.on("afterDrawing", drawShelfHeading);
-  network.on("click", (event) => choose(event.nodes[0] ?? null));
-  network.on("hoverNode", (event) => hover(event.node));
-  network.on("blurNode", () => hover(null));
+  network.on("click", (event) => choose(nodeAt(event.pointer.canvas)));
+  byId("graph").onpointermove = (event) => hover(nodeAt(network.DOMtoCanvas({ x: event.offsetX, y: event.offsetY })));
+  byId("graph").onpointerleave = () => hover(null);
+}
+
+/** The library takes every node for a square, which misses a fact's ends and confuses close dots. */
+function nodeAt(point) {
+  let [nearest, least] = [null, REACH / network.getScale()];
+  for (const [id, { x, y }] of Object.entries(network.getPositions())) {
+    const node = nodes.get(id);
+    const radius = radiusOf(node);
+    const across = Math.max(Math.abs(point.x - x) - ((node.halfWidth ?? radius) - radius), 0);
+    const distance = Math.hypot(across, point.y - y) - radius;
+    if (distance < least && !state.hidden.has(node.group)) [nearest, least] = [id, distance];
+  }
+  return nearest;
 }
 
 /** The whole if it can be read, and else the hits, the centre or the busiest node. */
@@ -76,6 +91,7 @@ function bringIntoView(id) {
 }
 
 function hover(id) {
+  if (id === state.hovered) return;
   state.hovered = id;
   byId("graph").style.cursor = id ? "pointer" : "";
   network.redraw();

@@ -55,10 +55,10 @@ function renderer(node) {
   const pill = node.kind === "fact" ? pillText(node) : null;
   const lines = captionOf(node);
   const radius = radiusOf(node);
-  let halfWidth;
   return ({ ctx, x, y }) => {
     ctx.font = `500 11px ${FONT}`;
-    halfWidth ??= pill ? ctx.measureText(pill).width / 2 + 9 : radius;
+    node.halfWidth ??= pill ? ctx.measureText(pill).width / 2 + 9 : radius;
+    const { halfWidth } = node;
     const drawing = (draw) => () => {
       ctx.save();
       ctx.translate(x, y);
