@@ -111,9 +111,10 @@ def test_a_timeout_ends_a_statement(script):
         (":run facts_as_of as_of", "NAME=VALUE"),
         (":run entity_path from='a", "quotation"),
         ("RETURN $absent", "absent"),
+        ("RETURN date('+999999-01-01')", "toString()"),
         ("RETURN '부산'".encode("cp949"), "Save it as UTF-8"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_bad_input_names_its_cause(script, text, cause):
     result = script(text)

@@ -12,15 +12,15 @@ from itertools import islice
 from typing import Any
 
 import neo4j
-from neo4j.exceptions import DriverError, Neo4jError
+from neo4j.exceptions import BrokenRecordError, DriverError, Neo4jError
 
 from graphmem.graph.database import Database, explained
 from graphmem.graph.reading import refuse_all_but_reads, sendable
-from graphmem.model.errors import GraphMemError
+from graphmem.model.errors import GraphMemError, QueryError
 
 _POLL_SECONDS = 0.1
-# The console prints the server's warnings itself.
-logging.getLogger("neo4j.notifications").addHandler(logging.NullHandler())
+# The console prints the server's warnings and a lost connection itself.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Cancelled(KeyboardInterrupt):
@@ -30,7 +30,7 @@ class Cancelled(KeyboardInterrupt):
 @dataclass(frozen=True)
 class Answer:
     columns: list[str]
-    rows: list[neo4j.Record]
+    rows: list[list[Any]]
     has_more: bool
     summary: neo4j.ResultSummary
     seconds: float
@@ -89,8 +89,12 @@ class Execution:
         try:
             with sendable(), self._database.session(access, notifications_min_severity="WARNING") as session:
                 result = session.run(tagged, dict(parameters))
-                columns, rows = list(result.keys()), list(islice(result, most_rows))
+                columns, rows = list(result.keys()), [list(row) for row in islice(result, most_rows)]
                 has_more = result.peek() is not None
                 return Answer(columns, rows, has_more, result.consume(), time.perf_counter() - started)
+        except BrokenRecordError as error:
+            raise QueryError(
+                f"Python cannot hold a value of the result: {error.__cause__}. Return it through toString()."
+            ) from error
         except (Neo4jError, DriverError) as error:
             raise explained(error, self._database.connection.address) from error

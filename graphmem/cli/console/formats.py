@@ -2,13 +2,14 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, time
 from typing import Any
 
 from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import Point
-from neo4j.time import Duration
+from neo4j.time import DateTime, Duration
 
 from graphmem.cli.output import as_json, cell, printable, table
 from graphmem.graph.values import plain
@@ -17,6 +18,7 @@ Rows = Sequence[Sequence[Any]]
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _LONGEST_VECTOR = 16
+_WHOLE_MINUTE = re.compile(r"(T\d\d:\d\d):00(?!\.)")
 
 
 def _table(columns: Sequence[str], rows: Rows) -> str:
@@ -91,7 +93,9 @@ def _drawn(value: Any) -> str:
         return f"[{', '.join(map(_inner, value))}]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {_inner(item)}" for key, item in sorted(value.items())) + "}"
-    return _text(value)
+    if isinstance(value, float):
+        return str(value)  # JSON would make null of NaN.
+    return _WHOLE_MINUTE.sub(r"\1", _text(value)) if isinstance(value, DateTime) else _text(value)
 
 
 def _inner(value: Any) -> str:

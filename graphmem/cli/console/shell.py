@@ -132,8 +132,8 @@ class Shell:
         for name, command in COMMANDS.items():
             click.echo(f"  {name + ' ' + command.arguments:<28}{command.help}")
         click.echo(
-            "Enter runs a statement that ends in a semicolon, and Alt-Enter any other. Tab completes,\n"
-            "Up and Ctrl-R go through the history, Ctrl-C cancels, and Ctrl-D leaves."
+            "Enter runs a statement that ends in a semicolon, and Alt-Enter any other.\n"
+            "Tab completes, Up and Ctrl-R recall the history, Ctrl-C cancels, Ctrl-D leaves."
         )
 
     def _list_queries(self, _: str) -> None:
@@ -210,9 +210,7 @@ COMMANDS = {
     ":params": Command("[clear]", "List the parameters, or clear them", Shell._list_parameters),
     ":format": Command("table|json|csv", "Choose the output", Shell._set_format),
     ":limit": Command("ROWS", "The most rows that a table shows; 0 is all", Shell._set_limit),
-    ":schema": Command(
-        "[LABEL]", "List labels and relationships, or a label's properties", Shell._show_schema
-    ),
+    ":schema": Command("[LABEL]", "List labels and types, or a label's properties", Shell._show_schema),
     ":help": Command("", "Print this", Shell._help),
     ":exit": Command("", "Leave", Shell._exit),
 }

@@ -48,7 +48,7 @@ def converse(shell: Shell) -> None:
     )
     mode = "with writes allowed" if shell.write else "read-only"
     click.echo(printable(f"Connected to {shell.database.connection.address}, {mode}."))
-    click.echo("End a statement with a semicolon. :queries lists ready-made ones, and :help the rest.")
+    click.echo("End a statement with a semicolon. Try :queries, or :help.")
     with suppress(EOFError, Exit):
         while True:
             with suppress(KeyboardInterrupt):
