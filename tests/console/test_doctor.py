@@ -84,7 +84,7 @@ def test_the_fix_for_a_missing_index_works(cli, script, blank_server, open_memor
     assert statuses(cli("doctor", "--json", *store))["Schema"] == "ok"
 
 
-def test_bash_completes_commands_and_query_names(tmp_path):
+def test_bash_completes_commands_and_query_names():
     program = f"""
         PATH={Path(sys.executable).parent}:$PATH
         {run_graphmem("completion", "bash").stdout}

@@ -154,3 +154,10 @@ def test_a_path_takes_aliases_and_falls_back_on_mentions(cli, alice):
     assert rows_of(cli, "entity_path", "from=lutetia", "to=Berlin", columns="from to through") == [
         ("Paris", "Berlin", "Is Paris far from Berlin?")
     ]
+
+
+def test_the_server_status_tells_how_to_connect(cli, server):
+    status = cli("server", "status").out
+    assert f"cypher-shell -a {server.uri} -u neo4j" in status
+    assert "Neo4j Browser" in status and "graphmem queries show" in status
+    assert server.auth[1] not in status and server.auth[1] in cli("server", "status", "--show-password").out
