@@ -39,6 +39,8 @@ function drawGraph() {
   network.once("stabilizationIterationsDone", () => {
     network.setOptions({ physics: false });
     drawnNodes.update(tidied(network.getPositions([...nodes.keys()].filter((id) => !shelved.has(id)))));
+    // The library skips nodes that were off the screen when it last drew, so it must draw once in between.
+    network.redraw();
     frameTheStart();
     // A notebook may give the page its size only later.
     network.on("resize", () => setTimeout(() => hasBeenMoved || frameTheStart()));
