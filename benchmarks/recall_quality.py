@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 from benchmarks import recall_sets
 from benchmarks.harness import parser, temporary_store
@@ -11,9 +12,24 @@ from graphmem import UserMemory
 
 Finder = Callable[[UserMemory, str], list[str | None]]
 
+
+def first_ten(**options: Any) -> Finder:
+    return lambda user, text: source_ids(user.recall(text, **{"k": 20} | options))[:10]
+
+
+def by_similarity(user: UserMemory, text: str) -> list[str | None]:
+    """In the vector index's own order, with no other signal."""
+    hits = user.recall(text, k=100, kinds=["message"], channels=["vector"], hops=0)
+    return source_ids(sorted(hits, key=lambda hit: -hit.explanation.get("vector", 0.0)))[:10]
+
+
 MODES: dict[str, Finder] = {
-    "default": lambda user, text: source_ids(user.recall(text, k=20))[:10],
-    "no-graph": lambda user, text: source_ids(user.recall(text, k=20, hops=0))[:10],
+    "similarity": by_similarity,
+    "vector": first_ten(channels=["vector"], hops=0),
+    "keywords": first_ten(hops=0),
+    "default": first_ten(),
+    "k=10": first_ten(k=10),
+    "rerank": first_ten(rerank=True),
     "context": lambda user, text: source_ids(user.context(text, budget=2000).hits),
 }
 
@@ -21,8 +37,9 @@ MODES: dict[str, Finder] = {
 def report(mode: str, name: str, scores: dict[Question, float]) -> None:
     tuned, held_out = ([s for q, s in scores.items() if q.held_out == side] for side in (False, True))
     print(
-        f"{mode:9} {name:12} all {mean(scores.values()):.3f} (n={len(scores)})"
-        f"   tuned on {mean(tuned):.3f}   held out {mean(held_out):.3f} (n={len(held_out)})"
+        f"{mode:10} {name:12} all {mean(scores.values()):.3f} (n={len(scores)})"
+        f"   tuned on {mean(tuned):.3f}   held out {mean(held_out):.3f} (n={len(held_out)})",
+        flush=True,
     )
 
 
@@ -33,7 +50,9 @@ def main() -> None:
     arguments.add_argument(
         "--store", type=Path, help="keep the store here, so that a second run loads nothing"
     )
-    arguments.add_argument("--embedder", help="another model's name or folder")
+    arguments.add_argument(
+        "--embedder", help="another model's name or folder; a folder runs on torch, in fp32"
+    )
     chosen = arguments.parse_args()
     with temporary_store(chosen.store, embedder=chosen.embedder) as memory:
         recall_sets.load(memory, chosen.data, chosen.sets)

@@ -1,62 +1,105 @@
-"""One user's recall while other users' messages grow tenfold, and the server's memory.
-
-The two sizes are two stores, asked in turn, so that both are measured under the same conditions.
-"""
+"""Recall for a user of 1,000 messages and one of 50,000, then again among 1,000,000 chunks."""
 
 import random
 import time
-from contextlib import ExitStack
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import psutil
 
-from benchmarks import filler, recall_sets
-from benchmarks.harness import interleaved, p50, parser, temporary_folder
+from benchmarks import filler
+from benchmarks.harness import FastEmbedder, interleaved, p50, p95, parser, temporary_folder
 from graphmem import GraphMemory, Policy, UserMemory
+from graphmem.graph.database import Tx
 from graphmem.local.server import LocalServer
+from graphmem.model.owners import Owner
+from graphmem.store import chunks, settings
 
-_MESSAGES_A_USER = 1000
 _TURNS_A_SESSION = 20
+_CHUNKS_AN_OWNER = 1000
+_CREATE = """UNWIND $rows AS row CREATE (c:GraphMem:Chunk:GraphMemChunk) SET c = row[0]
+WITH c, row CALL db.create.setNodeVectorProperty(c, 'embedding', row[1])"""
 
 
-def fill(memory: GraphMemory, size: int) -> None:
-    known = set(memory.users())
-    for number in range(size // _MESSAGES_A_USER):
-        chance, name = random.Random(number), f"other-{number}"
-        turns = [
-            {"content": filler.turn(chance), "session": f"s{n // _TURNS_A_SESSION}"}
-            for n in range(_MESSAGES_A_USER)
-        ]
-        if name not in known:
-            memory.user(name).add(turns)
+def fill(user: UserMemory, size: int) -> None:
+    chance = random.Random(size)
+    user.add(
+        {"id": str(n), "content": filler.turn(chance), "session": f"s{n // _TURNS_A_SESSION}"}
+        for n in range(size)
+    )
+
+
+def crowd(memory: GraphMemory, total: int) -> None:
+    """Other users' chunks are all that a recall meets of them, so only those are written.
+
+    The vector index is built afterwards in one go, which takes a fraction of the time.
+    """
+    database, embedder, now = memory._backend.database, FastEmbedder(), memory._backend.now()
+    [present] = memory.cypher("MATCH (c:GraphMemChunk) RETURN count(c) AS n")
+
+    def write(tx: Tx, rows: list[object]) -> None:
+        tx.runner.run(_CREATE, rows=rows).consume()
+
+    database.write(lambda tx: tx.run("store.drop_filtered_vector_index"))
+    with ThreadPoolExecutor(1) as writer:
+        pending: deque[Future[None]] = deque()
+        for first in range(present["n"], total, _CHUNKS_AN_OWNER):
+            owner, chance = Owner("user", f"other-{first}"), random.Random(first)
+            some = [
+                chunks.Chunk(f"{first + n}", None, "message", filler.turn(chance), now)
+                for n in range(_CHUNKS_AN_OWNER)
+            ]
+            rows: list[object] = [
+                [chunks.properties(c, owner, now), embedder.embed_query(c.text)] for c in some
+            ]
+            pending.append(writer.submit(database.write, partial(write, rows=rows)))
+            if len(pending) > 2:
+                pending.popleft().result()
+        for each in pending:
+            each.result()
+    settings.ensure_vector_index(
+        database, database.read(settings.read) | {"vector_index": None}, filtered=True
+    )
+
+
+def measure(memory: GraphMemory, folder: Path, sizes: list[int]) -> None:
+    chance = random.Random(0)
+    works = {str(size): partial(UserMemory.recall, memory.user(str(size))) for size in sizes}
+    interleaved(works, [filler.words(chance, 6) for _ in range(600)])
+    times = interleaved(works, [filler.words(chance, 6) for _ in range(200)])
+    [present] = memory.cypher("MATCH (c:GraphMemChunk) RETURN count(c) AS n")
+    held = psutil.Process(LocalServer(folder).status().pid).memory_full_info()
+    print(f"{present['n']:,} chunks; the server holds {held.rss / 1e9:.2f} GB, mapped files included")
+    for size, each in times.items():
+        ratio = p50(each) / p50(times[str(sizes[0])])
+        print(
+            f"  {size} messages: p50 {p50(each):.1f} ms ({ratio:.2f} x), p95 {p95(each):.1f} ms", flush=True
+        )
 
 
 def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument("--sizes", type=int, nargs=2, default=[10_000, 100_000])
+    arguments = parser(__doc__, data=False)
+    arguments.add_argument("--sizes", type=int, nargs="+", default=[1000, 50_000])
+    arguments.add_argument("--chunks", type=int, default=1_000_000, help="0 leaves the second part out")
     arguments.add_argument(
-        "--store", type=Path, help="keep the stores here, so that a second run loads nothing"
+        "--store", type=Path, help="keep the store here, so that a second run loads nothing"
     )
     chosen = arguments.parse_args()
-    case = next(iter(recall_sets.cases(chosen.data, "locomo").values()))
-    users: dict[str, UserMemory] = {}
-    with ExitStack() as stack:
+    with (
+        temporary_folder(chosen.store) as folder,
+        filler.opened(folder, Policy(maintain_every=None)) as memory,
+    ):
         for size in chosen.sizes:
-            folder = stack.enter_context(temporary_folder(chosen.store and chosen.store / str(size)))
-            memory = stack.enter_context(filler.opened(folder, Policy(maintain_every=None)))
+            if str(size) not in memory.users():
+                fill(memory.user(str(size)), size)
+        measure(memory, folder, chosen.sizes)
+        if chosen.chunks:
             start = time.perf_counter()
-            fill(memory, size)
-            print(f"{size:,} messages of others, loaded in {time.perf_counter() - start:.0f} s", flush=True)
-            users[str(size)] = memory.user("measured")
-            users[str(size)].add(case["messages"])
-        asked = [question["text"] for question in case["questions"]]
-        works = {size: partial(UserMemory.recall, user) for size, user in users.items()}
-        interleaved(works, asked * 2)
-        small, large = (p50(times) for times in interleaved(works, asked).values())
-        print(f"recall p50 {small:.1f} ms and {large:.1f} ms: {large / small:.2f} x")
-        server = psutil.Process(LocalServer(folder).status().pid)
-        print(f"the larger server holds {server.memory_info().rss / 1e9:.2f} GB")
+            crowd(memory, chosen.chunks)
+            print(f"others' chunks were written and indexed in {time.perf_counter() - start:.0f} s")
+            measure(memory, folder, chosen.sizes)
 
 
 if __name__ == "__main__":

@@ -1,74 +1,87 @@
-"""Recall and batched add on LoCoMo with the real models, each beside the least that it could cost."""
+"""With the real models on LoCoMo: recall from one client and from eight, the whole command, and size on disk."""
 
-from itertools import islice
+import multiprocessing
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks import recall_sets
-from benchmarks.harness import interleaved, milliseconds, p50, p95, parser, temporary_store
+from benchmarks.harness import interleaved, p50, p95, parser, temporary_folder
 from benchmarks.recall_sets import Question
 from graphmem import GraphMemory
-from graphmem.language.embedding import Embedder
-from graphmem.language.sentence_model import SentenceModel
-from graphmem.model.owners import Owner
+from graphmem.local.home import Home
+from graphmem.local.server import LocalServer
 
-_INDEX_QUERY = """CYPHER 25 MATCH (c:GraphMemChunk)
-SEARCH c IN (VECTOR INDEX graphmem_vectors FOR $vector WHERE c.owner_hash = $owner LIMIT 50) SCORE AS score
-RETURN c.uid, score"""
+_CLIENTS = 8
+_WARMING_SECONDS = 15
+_COUNTED_SECONDS = 15
 
 
-def measure_recall(memory: GraphMemory, embedders: dict[str, Embedder], asked: list[Question]) -> None:
-    vectors = {question: embedders["int8"].query(question.text) for question in asked}
+def measure_recall(memory: GraphMemory, asked: list[Question]) -> None:
+    def recall(question: Question, *, rerank: bool = False) -> None:
+        memory.user(question.user).recall(question.text, rerank=rerank)
 
-    def query_index(question: Question) -> None:
-        parameters = {"vector": vectors[question], "owner": Owner("user", question.user).uid}
-        memory._database.read(lambda tx: list(tx.runner.run(_INDEX_QUERY, parameters)))
+    interleaved({"recall": recall}, asked * 2)
+    times = interleaved({"recall": recall}, asked)["recall"]
+    print(f"recall p50 {p50(times):.1f} ms, p95 {p95(times):.1f} ms: {p95(times) / p50(times):.2f} x")
+    times = interleaved({"rerank": lambda question: recall(question, rerank=True)}, asked[::20])["rerank"]
+    print(f"with rerank, p50 {p50(times):.0f} ms")
+
+
+def count_recalls(folder: Path, asked: list[Question], start: float) -> int:
+    done = 0
+    with GraphMemory(path=folder) as memory:
+        while True:
+            for question in asked:
+                memory.user(question.user).recall(question.text)
+                if time.time() > start + _COUNTED_SECONDS:
+                    return done
+                done += time.time() > start
+
+
+def measure_clients(folder: Path, asked: list[Question]) -> None:
+    start = time.time() + _WARMING_SECONDS
+    with ProcessPoolExecutor(_CLIENTS, mp_context=multiprocessing.get_context("spawn")) as pool:
+        jobs = [pool.submit(count_recalls, folder, asked[n::_CLIENTS], start) for n in range(_CLIENTS)]
+        rate = sum(job.result() for job in jobs) / _COUNTED_SECONDS
+    print(f"{_CLIENTS} client processes: {rate:.0f} recalls a second")
+
+
+def measure_command(folder: Path, asked: list[Question]) -> None:
+    def python(*arguments: str) -> None:
+        subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
 
     works = {
-        "recall": lambda question: memory.user(question.user).recall(question.text),
-        "index": query_index,
-        "int8": lambda question: embedders["int8"].query(question.text),
-        "torch": lambda question: embedders["torch"].query(question.text),
+        "recall": lambda q: python(
+            "-m", "graphmem.cli", "recall", q.text, "-u", q.user, "--path", str(folder)
+        ),
+        "import": lambda _: python("-c", "import sentence_transformers"),
     }
-    interleaved({name: works[name] for name in ("recall", "index")}, asked)
-    times = interleaved(works, asked)
-    recall, index = p50(times["recall"]), p50(times["index"])
-    print(
-        f"recall p50 {recall:.1f} ms, p95 {p95(times['recall']):.1f} ms; filtered index query {index:.1f} ms"
+    command, importing = (p50(times) / 1000 for times in interleaved(works, asked[:5]).values())
+    print(f"graphmem recall {command:.2f} s, import sentence_transformers {importing:.2f} s")
+
+
+def measure_size(folder: Path, messages: int) -> None:
+    LocalServer(folder).stop()
+    size = sum(
+        file.stat().st_size for file in (Home(folder).databases / "neo4j").rglob("*") if file.is_file()
     )
-    for name in embedders:
-        embedding = p50(times[name])
-        print(f"  query embedding ({name}) {embedding:.1f} ms: {recall / (embedding + index):.2f} x the sum")
-
-
-def measure_add(memory: GraphMemory, embedders: dict[str, Embedder], data: Path) -> None:
-    turns = next(iter(recall_sets.cases(data, "locomo").values()))["messages"]
-    user = memory.user("add-rate")
-    user.erase()
-    user.add(turns[-20:], session="warm-up")
-    rate = len(turns[:-20]) / milliseconds(lambda: user.add(turns[:-20])) * 1000
-    user.erase()
-    print(f"batched add, with extraction: {rate:.0f} messages a second")
-    texts = [f"{turn['name']}: {turn['content']}" for turn in turns[:-20]]
-    for name, embedder in embedders.items():
-        alone = len(texts) / milliseconds(lambda: embedder.documents(texts)) * 1000  # noqa: B023 - called at once
-        print(f"  embedding alone ({name}) {alone:.0f} a second: add is {rate / alone:.2f} of that")
+    print(f"{size / messages:,.0f} bytes a message, with indexes and without transaction logs")
 
 
 def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument(
-        "--store", type=Path, help="keep the store here, so that a second run loads nothing"
-    )
-    chosen = arguments.parse_args()
-    with temporary_store(chosen.store) as memory:
-        recall_sets.load(memory, chosen.data, ["locomo"])
-        default = memory._backend.embedder()
-        embedders = {"int8": default, "torch": SentenceModel(default.name)}
-        embedders["torch"].probe()
-        measure_recall(
-            memory, embedders, list(islice(recall_sets.questions(chosen.data, ["locomo"]), 0, None, 4))
-        )
-        measure_add(memory, embedders, chosen.data)
+    folder_of_data = parser(__doc__).parse_args().data
+    asked = list(recall_sets.questions(folder_of_data, ["locomo"]))
+    with temporary_folder() as folder:
+        with GraphMemory(path=folder) as memory:
+            recall_sets.load(memory, folder_of_data, ["locomo"])
+            measure_recall(memory, asked)
+            measure_clients(folder, asked)
+            measure_command(folder, asked)
+        cases = recall_sets.cases(folder_of_data, "locomo").values()
+        measure_size(folder, sum(len(case["messages"]) for case in cases))
 
 
 if __name__ == "__main__":
