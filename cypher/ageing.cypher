@@ -26,11 +26,6 @@ MATCH (m:GraphMem {uid: use[0]})
 WHERE m:Message AND m.owner = $owner
 SET m.uses = coalesce(m.uses, 0) + use[1], m.last_used_at = $now
 
-// name: set
-UNWIND $nodes AS row
-MATCH (n:GraphMem {uid: row.uid})
-SET n += row
-
 // name: merge_repeats
 UNWIND $pairs AS pair
 MATCH (repeat:GraphMem {uid: pair[0]})

@@ -16,6 +16,11 @@ WITH c, row
 WHERE row.embedding IS NOT NULL AND c.embedding IS NULL
 CALL db.create.setNodeVectorProperty(c, 'embedding', row.embedding)
 
+// name: texts
+UNWIND $uids AS uid
+MATCH (c:GraphMem {uid: uid})
+RETURN c.uid, c.heading, c.text
+
 // name: delete_of
 UNWIND $uids AS uid
 MATCH (:GraphMem {uid: uid})<-[:PART_OF]-(c:GraphMemChunk)

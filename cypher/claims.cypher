@@ -68,11 +68,6 @@ UNWIND $uids AS uid
 MATCH (c:GraphMem {uid: uid})
 SET c.retracted_at = coalesce(c.retracted_at, $now)
 
-// name: update
-UNWIND $claims AS row
-MATCH (c:GraphMem {uid: row.uid})
-SET c += row
-
 // name: drop_unsaid_statements
 UNWIND $uids AS uid
 MATCH (chunk:GraphMem {uid: uid})

@@ -194,8 +194,3 @@ RETURN
    // include: facts.record
  },
  COLLECT { UNWIND $texts AS uid MATCH (n:GraphMem {uid: uid}) RETURN [uid, n.text] }]
-
-// name: passages
-UNWIND $uids AS uid
-MATCH (c:GraphMem {uid: uid})
-RETURN uid, c.heading, c.text

@@ -37,3 +37,8 @@ UNWIND link.sources AS source
 MATCH (s:GraphMem {uid: source})
 WHERE s.owner = n.owner
 MERGE (n)-[:DERIVED_FROM]->(s)
+
+// name: update
+UNWIND $nodes AS row
+MATCH (n:GraphMem {uid: row.uid})
+SET n += row

@@ -6,11 +6,6 @@ WHERE c.owner = $owner AND c.kind IS NOT NULL AND c:GraphMemChunk AND c.embeddin
   AND coalesce(c.embedded_by, '') <> $embedder
 RETURN c.uid
 
-// name: texts
-UNWIND $uids AS uid
-MATCH (c:GraphMem {uid: uid})
-RETURN c.uid, c.heading, c.text
-
 // name: stage
 UNWIND $chunks AS row
 MATCH (c:GraphMem {uid: row.uid})

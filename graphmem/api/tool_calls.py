@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from graphmem.api.services import Group
-from graphmem.ingest.pipeline import batches
+from graphmem.model.batching import batches
 from graphmem.model.checks import whole_number
 from graphmem.model.errors import InvalidInput
 from graphmem.model.ids import derived_id, new_id

@@ -11,7 +11,7 @@ from graphmem.importers.options import ImportOptions
 from graphmem.importers.report import ImportReport, Tally
 from graphmem.importers.source import Location, Source
 from graphmem.importers.writing import write
-from graphmem.ingest.pipeline import batches
+from graphmem.model.batching import batches
 from graphmem.model.checks import Checks
 from graphmem.model.errors import IncompleteWrite, InvalidInput
 from graphmem.model.owners import Owner

@@ -1,10 +1,12 @@
 """Text in. Raw messages are committed first, so that a model's failure loses nothing."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from graphmem.ingest.consulting import consult, one_call_each, record_decisions
 from graphmem.ingest.intake import Intake
@@ -12,6 +14,7 @@ from graphmem.ingest.rate_limits import retry_after
 from graphmem.ingest.reading import Reading, extract, read, usable_mentions
 from graphmem.language.extraction import build_extractor
 from graphmem.language.llm import required
+from graphmem.model.batching import batches
 from graphmem.model.errors import GraphMemError, IncompleteWrite, ModelError
 from graphmem.model.extraction import Extractor, Mention, Utterance
 from graphmem.model.facts import Fact
@@ -27,9 +30,6 @@ from graphmem.store.timelines import Changes
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-T = TypeVar("T")
-_BATCH_MESSAGES = 256
-_BATCH_CHARACTERS = 400_000
 _FAILURES_IN_A_ROW = 3
 
 
@@ -88,10 +88,8 @@ class Pipeline:
             for batch in _draft_batches(drafts):
                 if not intake.append(batch):
                     return AddResult(), False
-            for some in (
-                [] if background else batches(list(intake.unread), lambda uid: len(intake.stored[uid].text))
-            ):
-                self.finish(owner, some, outcome)
+            if not background:
+                self.finish(owner, {uid: len(intake.stored[uid].text) for uid in intake.unread}, outcome)
             if outcome.failures:
                 raise next(iter(outcome.failures.values()))
         except GraphMemError as error:
@@ -117,22 +115,35 @@ class Pipeline:
         )
         return result, intake.maintenance_is_due
 
-    def finish(self, owner: Owner, ids: Sequence[str], outcome: Outcome) -> None:
-        """Embeds the messages and writes what they say. One that a model fails on holds up no other."""
-        batch = self._backend.read(lambda tx: messages.unread(tx, owner, ids))
-        outcome.done |= set(ids) - {each.message.id for each in batch}
-        for part in [batch] if self._llm is None else one_call_each(batch):
-            readings, stopped = self._read(owner, part, outcome)
-            # The LLM comes after the retries, so that they never multiply its calls.
-            if self._llm is not None:
-                readings = consult(self._backend, self._llm, owner, readings)
-            if readings and (
-                changes := self._backend.write_existing(owner, partial(_write, readings=readings))
-            ):
-                outcome.note(changes, {said.id for reading in readings for said in reading.said})
-            outcome.done |= {reading.unread.message.id for reading in readings}
-            if stopped:
-                raise stopped
+    def finish(self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome) -> None:
+        """Embeds the messages with these ids and writes what they say, one batch while the next is read.
+
+        One that a model fails on holds up no other.
+        """
+        with ThreadPoolExecutor(1) as writer:
+            written = writer.submit(lambda: None)
+            for batch in self._unread(owner, sizes, outcome):
+                readings, stopped = self._read(owner, batch, outcome)
+                written.result()
+                # The LLM comes after the retries, so that they never multiply its calls.
+                if self._llm is not None:
+                    readings = consult(self._backend, self._llm, owner, readings)
+                written = writer.submit(copy_context().run, self._store, owner, readings, outcome)
+                if stopped:
+                    written.result()
+                    raise stopped
+            written.result()
+
+    def _unread(self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome) -> Iterator[list[Unread]]:
+        for ids in batches(sizes, sizes.__getitem__):
+            batch = self._backend.read(partial(messages.unread, owner=owner, ids=ids))
+            outcome.done.update(set(ids) - {each.message.id for each in batch})
+            yield from [batch] if self._llm is None else one_call_each(batch)
+
+    def _store(self, owner: Owner, readings: Sequence[Reading], outcome: Outcome) -> None:
+        if readings and (changes := self._backend.write_existing(owner, partial(_write, readings=readings))):
+            outcome.note(changes, {said.id for reading in readings for said in reading.said})
+        outcome.done.update([reading.unread.message.id for reading in readings])
 
     def _read(
         self, owner: Owner, batch: Sequence[Unread], outcome: Outcome
@@ -176,20 +187,6 @@ def _write(locked: Locked, readings: Sequence[Reading]) -> Changes:
     for reading in readings:
         record_decisions(locked, reading)
     return changes
-
-
-def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    """Runs that are small enough for one transaction."""
-    batch: list[T] = []
-    size = 0
-    for item in items:
-        if batch and (len(batch) == _BATCH_MESSAGES or size + size_of(item) > _BATCH_CHARACTERS):
-            yield batch
-            batch, size = [], 0
-        batch.append(item)
-        size += size_of(item)
-    if batch:
-        yield batch
 
 
 def _draft_batches(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:

@@ -1,7 +1,10 @@
 """Running the models over stored messages. No transaction is open meanwhile."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from graphmem.language.embedding import Embedder
 from graphmem.model.decisions import Decision
@@ -40,11 +43,16 @@ class Reading:
 
 def read(owner: Owner, batch: Sequence[Unread], embedder: Embedder, extractor: Extractor) -> list[Reading]:
     utterances = [found for each in batch if (found := utterance_of(owner, each.message, each.previous))]
-    extractions = dict(zip((each.id for each in utterances), extract(extractor, utterances), strict=True))
-    readings = [reading_of(owner, each, extractions.get(each.message.id, Extraction())) for each in batch]
-    embedded = iter(chunks.embedded(embedder, [chunk for reading in readings for chunk in reading.chunks]))
-    for reading in readings:
-        reading.chunks[:] = [next(embedded) for _ in reading.chunks]
+    own = [messages.chunks_of(each.message) for each in batch]
+    # The embedder leaves Python's lock to the extractor.
+    with ThreadPoolExecutor(1) as beside:
+        embedding = beside.submit(copy_context().run, chunks.embedded, embedder, list(chain(*own)))
+        found = dict(zip((each.id for each in utterances), extract(extractor, utterances), strict=True))
+        readings = [reading_of(owner, each, found.get(each.message.id, Extraction())) for each in batch]
+        embedded = iter(embedding.result())
+    statements = iter(chunks.embedded(embedder, [chunk for reading in readings for chunk in reading.chunks]))
+    for reading, parts in zip(readings, own, strict=True):
+        reading.chunks[:] = [*islice(embedded, len(parts)), *islice(statements, len(reading.chunks))]
     return readings
 
 
@@ -85,6 +93,7 @@ def usable_mentions(extraction: Extraction) -> list[Mention]:
 
 
 def reading_of(owner: Owner, unread: Unread, extraction: Extraction) -> Reading:
+    """Its chunks are those of the claims alone, and have no vectors yet."""
     message = unread.message
     mentions = usable_mentions(extraction)
     entity_keys = {name_key(name) for each in mentions for name in (each.name, *each.aliases)} | {USER}
@@ -113,7 +122,7 @@ def reading_of(owner: Owner, unread: Unread, extraction: Extraction) -> Reading:
         for name in names
     ]
     statements = [chunk for each in said for chunk in each.chunks(owner)]
-    return Reading(unread, [*messages.chunks_of(message), *statements], said, mentions, links, extraction)
+    return Reading(unread, statements, said, mentions, links, extraction)
 
 
 def _tidied(claim: Claim) -> Claim:

@@ -6,9 +6,9 @@ from datetime import UTC
 from functools import partial
 from typing import Any
 
-from graphmem.ingest.pipeline import batches
 from graphmem.language.chunking import split_text
 from graphmem.lifecycle.planning import Plan, plan
+from graphmem.model.batching import batches
 from graphmem.model.owners import Owner
 from graphmem.model.reports import MaintenanceReport
 from graphmem.model.times import DISTANT_PAST, microseconds
@@ -127,7 +127,7 @@ def _as_stored(locked: Locked, ids: list[str], work: Callable[[Locked, list[Node
 
 
 def _promote(locked: Locked, ids: list[str]) -> None:
-    locked.tx.run("ageing.set", nodes=[{"uid": uid, "retention": "long_term"} for uid in ids])
+    locked.tx.run("records.update", nodes=[{"uid": uid, "retention": "long_term"} for uid in ids])
 
 
 def _cut_to_digests(locked: Locked, found: list[Node]) -> None:
@@ -137,7 +137,7 @@ def _cut_to_digests(locked: Locked, found: list[Node]) -> None:
     starts = {
         node["id"]: "".join(split_text(node["text"])[:1]) for node in found if node["kind"] == "message"
     }
-    locked.tx.run("ageing.set", nodes=calls)
+    locked.tx.run("records.update", nodes=calls)
     rows = [
         {"uid": uid, "text": f"{start} …", "length": len(start), "tier": "cold"}
         for uid, start in starts.items()

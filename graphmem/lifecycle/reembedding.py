@@ -13,7 +13,7 @@ from graphmem.language.embedding import Embedder, same_model
 from graphmem.model.owners import Owner
 from graphmem.store import owners, settings
 from graphmem.store.backend import Backend
-from graphmem.store.chunks import embedded_text
+from graphmem.store.chunks import embedded_texts
 from graphmem.store.owners import Locked
 
 _BATCH = 256
@@ -57,21 +57,17 @@ def _stage(backend: Backend, embedder: Embedder, embedder_id: str, progress: Cal
     for owner in backend.read(owners.everyone):
         ids = backend.read(partial(_ids, statement="reembedding.unstaged", owner=owner, embedder=embedder_id))
         for start in range(0, len(ids), _BATCH):
-            rows = backend.read(partial(_texts, ids=ids[start : start + _BATCH]))
-            vectors = embedder.documents([embedded_text(heading, text) for _, heading, text in rows])
-            staged = [{"uid": row[0], "vector": vector} for row, vector in zip(rows, vectors, strict=True)]
+            texts = backend.read(partial(embedded_texts, ids=ids[start : start + _BATCH]))
+            vectors = embedder.documents(list(texts.values()))
+            staged = [{"uid": uid, "vector": vector} for uid, vector in zip(texts, vectors, strict=True)]
             backend.write_existing(owner, partial(_write_staged, rows=staged, embedder=embedder_id))
-            done += len(rows)
-            progress(len(rows))
+            done += len(texts)
+            progress(len(texts))
     return done
 
 
 def _ids(tx: Tx, statement: str, owner: Owner, **more: str) -> list[str]:
     return tx.column(statement, owner=owner.key, **more)
-
-
-def _texts(tx: Tx, ids: list[str]) -> list[Any]:
-    return tx.run("reembedding.texts", uids=ids)
 
 
 def _write_staged(locked: Locked, rows: list[dict[str, Any]], embedder: str) -> None:

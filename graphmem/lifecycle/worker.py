@@ -11,7 +11,7 @@ from datetime import timedelta
 from typing import Any
 
 from graphmem.graph.database import Tx
-from graphmem.ingest.pipeline import Outcome, Pipeline, batches
+from graphmem.ingest.pipeline import Outcome, Pipeline
 from graphmem.ingest.rate_limits import retry_after
 from graphmem.model.errors import GraphMemError, IncompatibleStore, SetupError, Unavailable, WorkFailed
 from graphmem.model.ids import new_id
@@ -158,7 +158,7 @@ class Worker:
         first = unit[0]
         if first.task == queue.READ:
             self._pipeline.load_models()
-            self._pipeline.finish(first.owner, [entry.id for entry in unit], outcome)
+            self._pipeline.finish(first.owner, {entry.id: entry.size for entry in unit}, outcome)
         else:
             self._jobs[first.task](first.owner, first.arguments)
             self._write(lambda tx: queue.finish_job(tx, lease, first.id))
@@ -196,6 +196,5 @@ def _units(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     for entry in entries:
         if entry.task == queue.READ:
             by_owner[entry.owner].append(entry)
-    for messages in by_owner.values():
-        yield from batches(messages, lambda entry: entry.size)
+    yield from by_owner.values()
     yield from ([entry] for entry in entries if entry.task != queue.READ)

@@ -14,7 +14,7 @@ from graphmem.model.messages import Message
 from graphmem.model.owners import Owner
 from graphmem.model.repeats import wording
 from graphmem.model.times import microseconds
-from graphmem.store import chunks, claims, entities, messages, nodes, owners, stating
+from graphmem.store import chunks, claims, entities, messages, naming, nodes, owners, stating
 from graphmem.store.owners import Locked
 from graphmem.store.queue import LEASE
 
@@ -89,7 +89,7 @@ def supersede(locked: Locked, changed: Sequence[Message], lease: str | None) -> 
     chunks.delete_of(locked, ids)
     mentioned = entities.unmention(locked, ids)
     stating.retract(locked, claims.of_messages(locked.tx, ids))
-    entities.prune(locked, mentioned)
+    naming.prune(locked, mentioned)
     locked.cold_to_delete.extend(old[uid]["cold"] for uid in ids if "cold" in old[uid])
     rows = []
     for message in new:

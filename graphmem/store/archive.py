@@ -31,7 +31,7 @@ def with_copies(
         found = [node for node in nodes.properties(locked.tx, owner, ids) if node["kind"] != "expired"]
         for node in found:
             node.setdefault("cold", list(backend.cold.place_for(owner, node["id"])))
-        locked.tx.run("ageing.set", nodes=[{"uid": node["id"], "cold": node["cold"]} for node in found])
+        locked.tx.run("records.update", nodes=[{"uid": node["id"], "cold": node["cold"]} for node in found])
         return found
 
     before = {node["id"]: node for node in backend.write_existing(owner, announce) or []}
@@ -53,7 +53,7 @@ def with_copies(
             {"uid": uid, "cold_checksum": checksum(content), "cold_bytes": len(content)}
             for uid, content in copied
         ]
-        locked.tx.run("ageing.set", nodes=rows)
+        locked.tx.run("records.update", nodes=rows)
         return work(locked, unchanged)
 
     result = backend.write_existing(owner, commit)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from graphmem.graph.database import Tx
 from graphmem.language.chunking import split_text
 from graphmem.language.embedding import Embedder, Vector
 from graphmem.language.terms import terms
@@ -72,6 +73,12 @@ def write(locked: Locked, chunks: Sequence[Chunk]) -> None:
         rows = [_row(locked, chunk) for chunk in {chunk.id: chunk for chunk in chunks}.values()]
         kinds = sorted({chunk.kind for chunk in chunks})
         locked.tx.run("chunks.write", owner_hash=locked.owner.uid, kinds=kinds, chunks=rows)
+
+
+def embedded_texts(tx: Tx, ids: Collection[str]) -> dict[str, str]:
+    return {
+        uid: embedded_text(heading, text) for uid, heading, text in tx.run("chunks.texts", uids=list(ids))
+    }
 
 
 def delete_of(locked: Locked, records: Collection[str]) -> None:

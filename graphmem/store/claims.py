@@ -80,7 +80,7 @@ class Touched:
 
 
 def append(locked: Locked, said: Sequence[Said], entity_ids: dict[str, str]) -> Touched:
-    """`entity_ids` is what `entities.ensure` returned for the subjects and objects."""
+    """`entity_ids` is what `naming.ensure` returned for the subjects and objects."""
     rows = [_row(locked, each, entity_ids) for each in said]
     if rows:
         locked.tx.run("claims.create", claims=rows)
@@ -128,7 +128,7 @@ def rekey(locked: Locked, ids: Collection[str]) -> Touched:
         for claim in before
     ]
     keys = ("series", "personal", "value_key")
-    locked.tx.run("claims.update", claims=[{"uid": c["id"]} | {key: c[key] for key in keys} for c in after])
+    locked.tx.run("records.update", nodes=[{"uid": c["id"]} | {key: c[key] for key in keys} for c in after])
     return Touched().add(before).add(after)
 
 

@@ -1,21 +1,19 @@
 """Entities, their aliases and their mentions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
 from graphmem.graph.database import Tx
 from graphmem.graph.values import fields
 from graphmem.model.errors import NotFound
-from graphmem.model.extraction import USER, Mention
+from graphmem.model.extraction import USER
 from graphmem.model.facts import Entity
-from graphmem.model.names import acronyms_of, as_acronym, name_key
+from graphmem.model.names import name_key
 from graphmem.model.owners import Owner
 from graphmem.model.times import microseconds
 from graphmem.store.owners import Locked
-
-UNTYPED = "thing"
 
 
 @dataclass(frozen=True)
@@ -48,34 +46,8 @@ def named(tx: Tx, owner: Owner, name: str) -> Entity:
     raise NotFound(f"No entity is named {name!r:.80}. entities.list() gives the known ones.")
 
 
-def ensure(locked: Locked, mentions: Sequence[Mention], values: Iterable[str] = ()) -> dict[str, str]:
-    """Creates the entities that are new. Returns the id that each name, and each plain value, resolves to."""
-    owner = locked.owner
-    names = {*values, *(name for mention in mentions for name in (mention.name, *mention.aliases))}
-    known = resolve(locked.tx, owner, names)
-    ids = {name: known[name].id if name in known else id_of(owner, name) for name in names}
-    types = {entity.id: entity.type for entity in known.values()}
-    rows: dict[str, dict[str, str]] = {}
-    for mention in mentions:
-        uid = ids[mention.name]
-        if uid not in types or types[uid] == UNTYPED != mention.type:
-            types[uid] = mention.type
-            rows.setdefault(uid, {"uid": uid, "name": mention.name})["type"] = mention.type
-    if rows:
-        locked.tx.run(
-            "entities.write", owner_uid=owner.uid, entities=[*rows.values()], self=id_of(owner, USER)
-        )
-    new = [row["name"] for row in rows.values() if row["name"] not in known]
-    if acronyms := {each for name in new for each in (as_acronym(name), *acronyms_of(name)) if each}:
-        from graphmem.store import merging  # It builds on this module.
-
-        merging.settle_acronyms(locked, acronyms)
-        ids |= {name: entity.id for name, entity in resolve(locked.tx, owner, names).items()}
-    return ids
-
-
 def mention(locked: Locked, links: Iterable[Link], ids: dict[str, str]) -> None:
-    """Draws MENTIONS. `ids` is what `ensure` returned."""
+    """Draws MENTIONS. `ids` is what `naming.ensure` returned."""
     links = list(links)
     used: dict[tuple[str, str], set[str]] = defaultdict(set)
     for link in links:
@@ -96,17 +68,8 @@ def mention(locked: Locked, links: Iterable[Link], ids: dict[str, str]) -> None:
 
 
 def unmention(locked: Locked, records: Collection[str]) -> list[str]:
-    """Removes the records' mentions, and returns the entities to `prune` afterwards."""
+    """Removes the records' mentions, and returns the entities for `naming.prune` afterwards."""
     return locked.tx.column("entities.unmention", uids=list(records))
-
-
-def prune(locked: Locked, ids: Collection[str]) -> None:
-    """Deletes the entities and aliases that no text names any more."""
-    from graphmem.store import merging  # It builds on this module.
-
-    if ids:
-        parted = merging.part_unfounded(locked, ids)
-        locked.tx.run("entities.prune", uids=list({*ids, *parted}))
 
 
 def list_all(tx: Tx, owner: Owner, of_type: str | None) -> list[Entity]:

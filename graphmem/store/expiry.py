@@ -8,7 +8,7 @@ from graphmem.model.owners import Owner
 from graphmem.model.predicates import is_among
 from graphmem.model.retention import Age
 from graphmem.model.timeline import EVERY_VALUE
-from graphmem.store import chunks, claims, entities, nodes, timelines
+from graphmem.store import chunks, claims, naming, nodes, timelines
 from graphmem.store.owners import Locked
 
 
@@ -59,5 +59,5 @@ def expire(locked: Locked, ids: Sequence[str], *, thin_out: bool) -> int:
     stated = claims.load(tx, claims.of_messages(tx, ids))
     touched, named = claims.delete(locked, [*dead_claims, *repeats])
     timelines.recompute(locked, touched.add(stated))
-    entities.prune(locked, [*mentioned, *named])
+    naming.prune(locked, [*mentioned, *named])
     return len(dead_facts)

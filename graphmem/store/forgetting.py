@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from graphmem.model.errors import InvalidInput
 from graphmem.model.results import ForgetResult
-from graphmem.store import (
+from graphmem.store import naming, (
     blocks,
     claims,
     decisions,
@@ -83,7 +83,7 @@ def forget_messages(locked: Locked, ids: Collection[str], also_claims: Collectio
     # Even a retracted fact may stand in a version from before the caller set the profile.
     if touched.series:
         profile.rewrite(locked)
-    entities.prune(locked, [*named, *mentioned])
+    naming.prune(locked, [*named, *mentioned])
     return ForgetResult(messages=tuple(ids), facts=tuple(changes.removed), others=tuple(derived))
 
 

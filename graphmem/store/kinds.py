@@ -8,7 +8,7 @@ from graphmem.graph.database import Tx
 from graphmem.graph.values import fields
 from graphmem.model.extraction import Mention
 from graphmem.model.owners import Owner
-from graphmem.store import chunks, entities, nodes
+from graphmem.store import chunks, entities, naming, nodes
 from graphmem.store.chunks import Chunk
 from graphmem.store.entities import Link
 from graphmem.store.owners import Locked
@@ -55,7 +55,7 @@ def index(locked: Locked, *entries: Entry) -> None:
     chunks.write(locked, [chunk for entry in entries for chunk in entry.chunks])
     if mentions := [mention for entry in entries for mention in entry.mentions]:
         links = [Link(entry.record, mention.name) for entry in entries for mention in entry.mentions]
-        entities.mention(locked, links, entities.ensure(locked, mentions))
+        entities.mention(locked, links, naming.ensure(locked, mentions))
 
 
 def delete(locked: Locked, ids: Collection[str]) -> list[str]:
@@ -63,5 +63,5 @@ def delete(locked: Locked, ids: Collection[str]) -> list[str]:
     if ids:
         mentioned = entities.unmention(locked, ids)
         nodes.delete(locked, ids)
-        entities.prune(locked, mentioned)
+        naming.prune(locked, mentioned)
     return list(ids)

@@ -7,7 +7,7 @@ from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import USER, Claim, Mention
 from graphmem.model.facts import Fact
 from graphmem.model.names import name_key
-from graphmem.store import claims, entities, facts, merging, owners, profile, timelines
+from graphmem.store import claims, entities, facts, merging, naming, owners, profile, timelines
 from graphmem.store.claims import Said
 from graphmem.store.entities import Link
 from graphmem.store.owners import Locked
@@ -26,10 +26,10 @@ def state(
         )
         named += [Mention(name=each.claim.object)] if each.object_is_entity else []
     words = [word for each in said for word in (each.claim.subject, each.claim.object) if word]
-    ids = entities.ensure(locked, named, words)
+    ids = naming.ensure(locked, named, words)
     if aliased := [mention for mention in mentions if mention.aliases]:
         merging.adopt_aliases(locked, aliased)
-        ids = entities.ensure(locked, named, words)
+        ids = naming.ensure(locked, named, words)
     entities.mention(locked, links, ids)
     owners.add_projects(locked, [each.project for each in said if each.source is None])
     changes = timelines.recompute(locked, claims.append(locked, said, ids))
