@@ -1,4 +1,4 @@
-"""With the real models on LoCoMo: recall from one client and from eight, the whole command, and size on disk."""
+"""With the real models on LoCoMo: recall from one client and eight, the whole command, and size on disk."""
 
 import multiprocessing
 import subprocess

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from graphmem.model.errors import InvalidInput
 from graphmem.model.results import ForgetResult
-from graphmem.store import naming, (
+from graphmem.store import (
     blocks,
     claims,
     decisions,
@@ -13,6 +13,7 @@ from graphmem.store import naming, (
     examples,
     kinds,
     messages,
+    naming,
     nodes,
     people,
     profile,
