@@ -2,7 +2,9 @@
 
 import functools
 import json
+import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -69,8 +71,20 @@ def store_options(chosen: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _import_driver() -> None:
+    """Left to itself, the driver imports pandas if there is one, which takes as long as a command."""
+    hidden = dict.fromkeys({"pandas", "pyarrow"} - sys.modules.keys())
+    sys.modules.update(hidden)  # type: ignore[arg-type]
+    try:
+        import_module("neo4j")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
 def open_bare_database(**chosen: Any) -> "Database":
     """Connects until the command ends, with no model and no migration."""
+    _import_driver()
     from graphmem.graph.database import open_database
 
     given = store_options(chosen)
@@ -82,6 +96,7 @@ def open_bare_database(**chosen: Any) -> "Database":
 
 def open_memory(**chosen: Any) -> "GraphMemory":
     """Opens the store until the command ends."""
+    _import_driver()
     from graphmem import GraphMemory
 
     class Memory(GraphMemory):

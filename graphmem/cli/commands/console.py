@@ -16,14 +16,15 @@ from graphmem.cli.options import FORMAT, JSON, SERVER_OPTIONS, USER, open_bare_d
 )
 def console(write: bool, params: Any, timeout: float | None, format: str, user: str, **server: Any) -> None:
     """Type Cypher at a prompt, or pipe a script in. It reads every user's memory; --user sets $user."""
+    if not isinstance(params, dict):
+        raise click.BadParameter("it must be a JSON object of names and values.", param_hint="--params")
+    database = open_bare_database(**server)
     from graphmem.cli.console.script import decoded
     from graphmem.cli.console.shell import Shell
 
-    if not isinstance(params, dict):
-        raise click.BadParameter("it must be a JSON object of names and values.", param_hint="--params")
     script = None if sys.stdin.isatty() else decoded(sys.stdin.buffer.read())
     shell = Shell(
-        open_bare_database(**server),
+        database,
         format=format,
         parameters={"user": user} | params,
         write=write,

@@ -6,6 +6,7 @@ NOUN_TAGS = frozenset(
     {"NNG", "NNP", "NNB", "NR", "NP", "SN", "SL", "SH", "XSN", "XPN", "XR", "W_EMAIL", "W_SERIAL"}
 )
 _FEELINGS = {"좋": "좋아하", "싫": "싫어하", "무섭": "무서워하"}
+_NAME_ENDINGS = frozenset("아윤희영준현훈연린")
 _HONORIFIC_VERBS = {"드세": "먹", "드시": "먹", "잡수": "먹", "계시": "있"}
 
 
@@ -46,6 +47,12 @@ def _tag(token: Any) -> str:
 def _append(morphemes: list[Morpheme], new: Morpheme) -> None:
     """Corrects the readings that Kiwi often gets wrong in chat."""
     earlier, last = [_NOTHING, _NOTHING, *morphemes[-2:]][-2:]
+    is_one_word = earlier.end == last.start and last.end == new.start
+    if is_one_word and earlier.tag == "MM" and last.tag == new.tag == "NNG":
+        # The 한 of 한빛연구소 counts nothing.
+        morphemes[-2] = earlier._replace(tag="XPN")
+    elif _is_split_name(earlier, last) and new.tag.startswith(("J", "VCP")):
+        morphemes[-2:] = [last := Morpheme(earlier.form + last.form, "NNP", earlier.start, last.end)]
     if last.tag in NOUN_TAGS and earlier.tag and new.tag == "JKV" and new.form in ("야", "이야"):
         new = new._replace(form="야", tag="EF")
     if last.tag in NOUN_TAGS and new.tag == "EF":  # "초코야" hides 이다.
@@ -63,6 +70,12 @@ def _append(morphemes: list[Morpheme], new: Morpheme) -> None:
         # 살다 drops its ㄹ before these endings and looks like 사다, but one does not buy a place.
         morphemes[-1] = last._replace(form="살")
     morphemes.append(new)
+
+
+def _is_split_name(first: Morpheme, second: Morpheme) -> bool:
+    """A given name that Kiwi does not know comes back as two syllables."""
+    is_start = first.tag in ("NNG", "NNP") and len(first.form) == 1 and first.end == second.start
+    return is_start and second.form in _NAME_ENDINGS and second.tag in ("NNG", "JKV")
 
 
 class Cursor:
