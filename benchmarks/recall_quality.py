@@ -13,8 +13,8 @@ from graphmem import UserMemory
 Finder = Callable[[UserMemory, str], list[str | None]]
 
 
-def first_ten(**options: Any) -> Finder:
-    return lambda user, text: source_ids(user.recall(text, **{"k": 20} | options))[:10]
+def first_ten(k: int = 20, **options: Any) -> Finder:
+    return lambda user, text: source_ids(user.recall(text, k=k, **options))[:10]
 
 
 def by_similarity(user: UserMemory, text: str) -> list[str | None]:

@@ -42,7 +42,7 @@ class Reading:
 
 
 def read(owner: Owner, batch: Sequence[Unread], embedder: Embedder, extractor: Extractor) -> list[Reading]:
-    utterances = [found for each in batch if (found := utterance_of(owner, each.message, each.previous))]
+    utterances = [said for each in batch if (said := utterance_of(owner, each.message, each.previous))]
     own = [messages.chunks_of(each.message) for each in batch]
     # The embedder leaves Python's lock to the extractor.
     with ThreadPoolExecutor(1) as beside:

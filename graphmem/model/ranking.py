@@ -1,5 +1,6 @@
 """Scoring candidates."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -28,7 +29,8 @@ class Ranking:
         self._coverage = Coverage(question.terms, matches)
         self._chunk_scores: dict[str, float] = defaultdict(float)
         self._relevance: dict[str, float] = {}
-        self._own: dict[str, dict[str, float]] = {}
+        self._settled: dict[str, Ranked] = {}
+        self._times = sorted({each.at for each in candidates.values()})
         self._reranked: dict[str, float] = {}
         self._crowding = min(sum(each.kind == "message" for each in candidates.values()) / SEEDS, 1.0) ** 2
         for match in matches:
@@ -45,18 +47,26 @@ class Ranking:
     def note_reranked(self, scores: dict[str, float]) -> None:
         """What the cross-encoder did not read counts as its worst."""
         worst = min(scores.values(), default=0.0)
-        self._reranked = {uid: score - worst for uid, score in scores.items()}
+        self._reranked = {uid: score - worst for uid, score in scores.items() if score > worst}
 
     def relevance(self, uid: str) -> float:
         """How well its own words match."""
         return self._relevance.get(uid, 0.0)
 
+    def start_over(self) -> None:
+        """For when candidates were changed, and not only added."""
+        self._settled.clear()
+
     def ranked(self) -> list[Ranked]:
-        relevance = {uid: max(self._relevance.get(uid, 0.0), 0.0) for uid in self.candidates}
-        scored = self._by_own_merit(relevance)
-        for turns in conversation.conversations(scored.values(), spreads=self._spreads):
-            conversation.spread(turns, relevance, self._coverage, self.seeds)
-        self._spread_along_links(scored, relevance)
+        relevance = {
+            uid: value if (value := self._relevance.get(uid, 0.0)) > 0 else 0.0 for uid in self.candidates
+        }
+        self._settle(relevance)
+        scored = {uid: each.copy() for uid, each in self._settled.items()}
+        for uid, value in self._reranked.items():
+            scored[uid].add("reranked", WEIGHTS["reranked"] * value)
+        if self.links:
+            self._spread_along_links(scored, relevance)
         if self._crowding == 1:
             precedence.put_restatements_in_order(scored, self.question, relevance, self.similarity)
         precedence.put_current_first(scored, self.stale_facts, self.links, self.seeds)
@@ -93,30 +103,41 @@ class Ranking:
             if best != chunk and self._chunk_scores[chunk] > self._chunk_scores[best]:
                 self.best_chunk[record] = chunk
 
-    def _by_own_merit(self, relevance: dict[str, float]) -> dict[str, Ranked]:
-        times = sorted({each.at for each in self.candidates.values()})
-        recency = {at: WEIGHTS["recency"] * rank / len(times) for rank, at in enumerate(times)}
-        scored = {}
+    def _settle(self, relevance: dict[str, float]) -> None:
+        """Scores the new candidates, and again the other turns of their sessions."""
+        new = [each for uid, each in self.candidates.items() if uid not in self._settled]
+        sessions: dict[tuple[str, str | None], list[Ranked]] = {
+            (each.owner, each.session): [] for each in new if each.in_chat and self._spreads
+        }
         for uid, candidate in self.candidates.items():
-            if uid not in self._own:
-                opening = self._coverage.share(self._coverage.opens_with[uid])
-                self._own[uid] = own_parts(candidate, self.question, self._crowding, opening)
-            parts = self.similarity.get(uid, {}) | self._own[uid]
-            if not (self._spreads and candidate.among_people):
-                # It is the best match of a session of its own.
-                for channel in self.similarity.get(uid, ()):
-                    parts[channel] += WEIGHTS["session"] * max(parts[channel], 0.0)
-            if "vector" in parts:
-                # What the vector index did not return is no nearer than the weakest that it did.
-                parts["vector"] -= self._weakest
-            if value := recency[candidate.at]:
-                parts["recency"] = value
-            if value := self._reranked.get(uid, 0.0):
-                parts["reranked"] = WEIGHTS["reranked"] * value
-            if candidate.facts and (value := max(relevance.get(fact, 0.0) for fact in candidate.facts)):
-                parts["fact"] = WEIGHTS["fact"] * value
-            scored[uid] = Ranked(candidate, parts, sum(parts.values()))
-        return scored
+            turns = sessions.get((candidate.owner, candidate.session)) if candidate.in_chat else None
+            if turns is not None or uid not in self._settled:
+                self._settled[uid] = self._by_own_merit(candidate, relevance)
+            if turns is not None:
+                turns.append(self._settled[uid])
+        for turns in sessions.values():
+            conversation.spread(turns, relevance, self._coverage, self.seeds)
+
+    def _by_own_merit(self, candidate: Candidate, relevance: dict[str, float]) -> Ranked:
+        uid, coverage = candidate.id, self._coverage
+        parts = dict(self.similarity.get(uid, ()))
+        if "vector" in parts:
+            # What the vector index did not return is no nearer than the weakest that it did.
+            parts["vector"] -= self._weakest
+        if not (self._spreads and candidate.among_people):
+            # It is the best match of a session of its own.
+            for channel, value in self.similarity.get(uid, {}).items():
+                parts[channel] += WEIGHTS["session"] * max(value, 0.0)
+            if held := coverage.held[uid]:
+                parts["terms"] = WEIGHTS["terms"] * coverage.share(held)
+        if not candidate.in_chat and (opening := coverage.opens_with[uid]):
+            parts["opens_with"] = WEIGHTS["opens_with"] * self._crowding * coverage.share(opening)
+        parts |= own_parts(candidate, self.question, self._crowding)
+        if older := bisect_left(self._times, candidate.at):
+            parts["recency"] = WEIGHTS["recency"] * older / len(self._times)
+        if candidate.facts and (value := max(relevance.get(fact, 0.0) for fact in candidate.facts)):
+            parts["fact"] = WEIGHTS["fact"] * value
+        return Ranked(candidate, parts, sum(parts.values()))
 
     def _spread_along_links(self, scored: dict[str, Ranked], relevance: dict[str, float]) -> None:
         merit = {uid: max(each.score, 0.0) for uid, each in scored.items()}
@@ -130,7 +151,8 @@ class Ranking:
             origin, target = scored[link.origin], scored[link.target]
             own_merit = relevance[link.target] if link.target in self.seeds else None
             if link.how == "source":
-                target.lift("fact", 0.0, link, own_merit)
+                if target.lift("fact", 0.0, own_merit):
+                    target.via = link
                 continue
             share = max(merit[link.origin] / best, passed_on.get(link.origin, 0.0))
             rest = self._coverage.share(held[link.target] & ~held[link.origin])
@@ -139,6 +161,6 @@ class Ranking:
             )
             # What was found only through a record does not overtake it.
             room = origin.score - AHEAD - (target.score - target.parts.get("entity", 0.0))
-            target.lift("entity", min(lift, room), link, own_merit)
-            if target.via is link:
+            if target.lift("entity", min(lift, room), own_merit):
+                target.via = link
                 passed_on[link.target] = max(passed_on.get(link.target, 0.0), share * _PASSED_ON)

@@ -21,9 +21,17 @@ class Ranked:
         self.parts[part] = self.parts.get(part, 0.0) + value
         self.score += value
 
-    def lift(self, part: str, value: float, link: Link, own_merit: float | None) -> None:
-        """Of several hops of one sort, the strongest counts. `own_merit` is None if it is no seed."""
+    def lift(self, part: str, value: float, own_merit: float | None) -> bool:
+        """Of several hops of one sort, the strongest counts. True if this hop is now its `via`.
+
+        `own_merit` is None if it is no seed.
+        """
         if value > (before := self.parts.get(part, 0.0)):
-            self.add(part, value - before)
-        if value > self.strongest_hop and (own_merit is None or value > own_merit):
-            self.via, self.strongest_hop = link, value
+            self.parts[part] = value
+            self.score += value - before
+        if is_via := value > self.strongest_hop and (own_merit is None or value > own_merit):
+            self.strongest_hop = value
+        return is_via
+
+    def copy(self) -> "Ranked":
+        return Ranked(self.candidate, self.parts.copy(), self.score, self.via, self.strongest_hop)

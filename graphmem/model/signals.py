@@ -29,7 +29,8 @@ WEIGHTS = {
     "entity_adds_terms": 12.0,
     # What the question asks for.
     "speaker": 4.0,
-    "date": 10.0,
+    "date": 7.0,
+    "date_is_now": 2.0,
     "tells_when": 2.5,
     # What kind of turn tends to hold something worth remembering.
     "length": 0.8,
@@ -51,34 +52,35 @@ _ALREADY_ASKED_ABOUT = 0.2
 _USUAL_WAYS_OUT = 20
 
 
-def own_parts(
-    candidate: Candidate, question: Question, crowding: float, opens_with: float
-) -> dict[str, float]:
+def own_parts(candidate: Candidate, question: Question, crowding: float) -> dict[str, float]:
     """`crowding`, from 0 to 1, is how many turns compete. Among a few, the words alone should decide."""
-    signals = {}
-    if question.periods and any(start <= candidate.at < end for start, end in question.periods):
-        signals["date"] = 1.0
+    parts = {}
+    if question.periods and (ends := [end for start, end in question.periods if start <= candidate.at < end]):
+        # "Today" and "this week" are more often when an answer is needed than when it was given.
+        parts["date"] = WEIGHTS["date" if min(ends) < question.moment else "date_is_now"]
     if candidate.overdue is not None:
-        signals["past_ttl"] = 1 + min(candidate.overdue, 1.0)
+        parts["past_ttl"] = WEIGHTS["past_ttl"] * (1 + min(candidate.overdue, 1.0))
     if candidate.role in ("system", "tool"):
-        signals["not_speech"] = 1.0
+        parts["not_speech"] = WEIGHTS["not_speech"]
     elif candidate.role == "assistant" and not question.about_assistant:
-        signals["assistant"] = max(crowding, 0.5)
+        parts["assistant"] = WEIGHTS["assistant"] * max(crowding, 0.5)
     if candidate.speaker:
         if candidate.speaker in question.speakers:
-            signals["speaker"] = 1.0
-        signals["length"] = crowding * min(log((candidate.length + 20) / _TYPICAL_TURN), 1.0)
+            parts["speaker"] = WEIGHTS["speaker"]
+        parts["length"] = (
+            WEIGHTS["length"] * crowding * min(log((candidate.length + 20) / _TYPICAL_TURN), 1.0)
+        )
     if candidate.in_chat:
-        signals |= dict.fromkeys(_TELLING_TRAITS.intersection(candidate.traits), crowding)
+        for trait in candidate.traits:
+            if trait in _TELLING_TRAITS:
+                parts[trait] = WEIGHTS[trait] * crowding
         if candidate.turn < _OPENING_TURNS:
-            signals["opening"] = crowding
+            parts["opening"] = WEIGHTS["opening"] * crowding
         if candidate.among_people and "ends_asking" in candidate.traits:
-            signals["asks"] = crowding
-        if question.asks_when and "dated" in signals:
-            signals["tells_when"] = crowding
-    elif opens_with:
-        signals["opens_with"] = crowding * opens_with
-    return {name: WEIGHTS[name] * value for name, value in signals.items()}
+            parts["asks"] = WEIGHTS["asks"] * crowding
+        if question.asks_when and "dated" in parts:
+            parts["tells_when"] = WEIGHTS["tells_when"] * crowding
+    return parts
 
 
 def through_an_entity(

@@ -21,7 +21,9 @@ def similar(backend: Backend, owner: Owner, question: str, k: int, namespace: st
     def find(tx: Tx) -> FewShot:
         found, seen = FewShot(), 0
         for factor in _WIDENINGS:
-            matches = Seeds(backend, tx, scope, max(k, 25) * factor, turns=0).by_vector(vector)
+            seeds = Seeds(backend, tx, scope, 2 * max(k, 25) * factor, turns=0)
+            seeds.by_vector(vector)
+            matches = seeds.matches
             nearest = [uid for match in sorted(matches, key=lambda m: -m.score) for uid in match.records]
             if (
                 len(matches) == seen

@@ -25,6 +25,7 @@ def rewind(
 
     ranking.links = [link for link in ranking.links if link.how != "replaced"]
     ranking.candidates = {uid: each for uid, each in ranking.candidates.items() if each.kind != "fact"}
+    ranking.start_over()
     for candidate in ranking.candidates.values():
         candidate.facts = {}
     for derived in known:

@@ -49,10 +49,16 @@ def _find(
     else:
         question = replace(question, terms=())
     question = with_speakers(question, seeds.candidates.values())
-    if vector := embedding and embedding.result(question.speakers):
+    of_the_time = []
+    vector = embedding.result(question.speakers) if embedding else None
+    if vector:
         seeds.by_vector(vector)
+        of_the_time = seeds.in_periods(vector, question.periods)
         question = with_speakers(question, seeds.candidates.values())
     ranking = Ranking(question, seeds.matches, seeds.candidates, spreads=method.hops > 0)
+    for match in of_the_time:
+        ranking.note(match)
+        ranking.seeds.update(match.records)
     loader = Loader(scope, ranking, k)
     ranked = traversal.spread(tx, seeds, ranking, loader, vector, method.hops)
     if scope.known_at:

@@ -11,6 +11,7 @@ from graphmem.graph.database import Tx
 from graphmem.language.embedding import Vector
 from graphmem.model.candidates import Candidate, Match
 from graphmem.model.filters import matches
+from graphmem.model.fusion import SEEDS
 from graphmem.model.retention import Age
 from graphmem.model.times import microseconds
 from graphmem.recall.scope import ALWAYS, Scope
@@ -32,26 +33,30 @@ class Seeds:
     def by_keywords(self, terms: Sequence[str]) -> None:
         if terms:
             lanes = [[kind] for kind in self.scope.kinds]
-            self._search("keywords", "keywords", lanes, words=" ".join(terms), limit=self._count)
+            found = self._search("keywords", lanes, self._count, self.scope.period, words=" ".join(terms))
+            self.matches += found
 
-    def by_vector(self, vector: Vector) -> list[Match]:
+    def by_vector(self, vector: Vector) -> None:
         """A search costs the same however little it finds, so facts share one with their messages."""
-        kinds = self.scope.kinds
-        together = (
-            ["message", "fact"] if {"message", "fact"} <= {*kinds} and self.scope.period == ALWAYS else []
-        )
+        kinds, period = self.scope.kinds, self.scope.period
+        together = ["message", "fact"] if {"message", "fact"} <= {*kinds} and period == ALWAYS else []
         lanes = [lane for lane in (together, *([kind] for kind in kinds if kind not in together)) if lane]
-        if self._allowed is not None:
-            way, sent = "exact", vector
-        else:
-            way, sent = (
-                "filtered_index" if self._backend.filtered_search else "plain_index",
-                self.sent(vector),
-            )
         # An assistant's long turns seldom answer, but take up places.
         replies = sum(each.role == "assistant" for each in self.candidates.values())
-        count = self._count + min(replies, self._count)
-        return self._search("vector", way, lanes, vector=sent, limit=2 * count, seeds=count)
+        found = self._search("vector", lanes, self._count + min(replies, self._count), period, vector=vector)
+        self.matches += found
+
+    def in_periods(self, vector: Vector, periods: Sequence[tuple[int, int]]) -> list[Match]:
+        """More messages, from the time that a question names. They are not among `matches`."""
+        known = {match.chunk for match in self.matches if match[:2] == ("message", "vector")}
+        if not periods or len(known) < SEEDS:
+            return []
+        starts, ends = zip(*periods, strict=True)
+        period = max(min(starts), self.scope.period[0]), min(max(ends), self.scope.period[1])
+        if period[0] >= period[1]:
+            return []
+        found = self._search("vector", [["message"]], self._count // 3, period, vector=vector)
+        return [match for match in found if match.chunk not in known]
 
     def sent(self, vector: Vector) -> Any:
         """A server that has the vector type takes it as one block of bytes."""
@@ -70,9 +75,25 @@ class Seeds:
         return candidate
 
     def _search(
-        self, channel: str, way: str, lanes: list[list[str]], words: str = "", **parameters: Any
+        self,
+        channel: str,
+        lanes: list[list[str]],
+        count: int,
+        period: tuple[int, int],
+        *,
+        words: str = "",
+        vector: Vector | None = None,
     ) -> list[Match]:
         scope, allowed = self.scope, self._allowed
+        if vector is None:
+            way, sent = "keywords", None
+        elif allowed is not None:
+            way, sent = "exact", vector
+        else:
+            way, sent = (
+                "filtered_index" if self._backend.filtered_search else "plain_index",
+                self.sent(vector),
+            )
         sessions = _tokens(scope.session)
         # A shared space belongs to no project.
         projects = {
@@ -82,12 +103,12 @@ class Seeds:
             {"owner": owner.uid, "projects": tokens, "lucene": _lucene(owner.uid, tokens, sessions, words)}
             for owner, tokens in projects.items()
         ]
-        narrowed = scope.period != ALWAYS or scope.known_at or allowed is not None
+        narrowed = period != ALWAYS or scope.known_at or allowed is not None
         options = {
             way: True,
             "allowed": allowed is not None,
             "session": sessions,
-            "period": scope.period != ALWAYS,
+            "period": period != ALWAYS,
             "known_at": scope.known_at,
             "narrowed": narrowed,
         }
@@ -97,7 +118,9 @@ class Seeds:
                 [(rows, embedder_id, nodes)] = self._tx.run(
                     "recall.seeds",
                     [name for name, wanted in (options | {"project": by_project}).items() if wanted],
-                    **{"seeds": self._count} | parameters,
+                    vector=sent,
+                    seeds=count,
+                    limit=count * max(map(len, lanes), default=1),
                     scopes=some,
                     lanes=lanes,
                     # Beside messages, most facts only lead to them.
@@ -105,10 +128,10 @@ class Seeds:
                     turns=self._turns,
                     known=list(self.candidates),
                     ageing=scope.everything_ages,
-                    fulltext={} if narrowed else {"limit": self._count},
+                    fulltext={} if narrowed else {"limit": count},
                     sessions=sessions,
-                    since=scope.period[0],
-                    until=scope.period[1],
+                    since=period[0],
+                    until=period[1],
                     always=list(ALWAYS),
                     known_at=scope.known_by,
                     allowed=list(allowed or ()),
@@ -117,8 +140,8 @@ class Seeds:
                 found += (Match(kind, channel, *rest) for kind, *rest in rows)
                 for row, chunk in nodes:
                     if (candidate := self.add(row)) and chunk:
-                        self.matches.append(Match(candidate.kind, "graph", 0.0, *chunk, [candidate.id]))
-        self.matches += found
+                        uid, terms = chunk
+                        self.matches.append(Match(candidate.kind, "graph", 0.0, uid, terms, [candidate.id]))
         return found
 
 

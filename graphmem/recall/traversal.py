@@ -49,9 +49,9 @@ def spread(
         loader.keep(*records)
         for row, chunks in reached:
             if candidate := seeds.add(row):
-                for score, *chunk in chunks:
+                for score, chunk, terms in chunks:
                     channel = "graph" if score is None else "vector"
-                    ranking.note(Match(candidate.kind, channel, score or 0.0, *chunk, [candidate.id]))
+                    ranking.note(Match(candidate.kind, channel, score or 0.0, chunk, terms, [candidate.id]))
         if links:
             ranking.links += map(Link._make, links)
             ranked = ranking.ranked()

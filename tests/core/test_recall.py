@@ -4,7 +4,7 @@ import pytest
 
 from graphmem import InvalidInput
 from graphmem.model.tokens import count_tokens
-from tests.support import texts, utc
+from tests.support import WordBag, texts, utc
 
 FILLER = [
     f"Note {number} on {topic}?" for number in range(20) for topic in ("moss", "kites", "tides", "glue")
@@ -260,3 +260,41 @@ def test_reranking_prefers_an_answer_to_an_echo_and_keeps_the_current_value_firs
     assert not any("reranked" in hit.explanation for hit in plain)
     assert reranked[0].score == pytest.approx(sum(reranked[0].explanation.values()))
     assert alice.recall("Which city do I live in?", rerank=True)[0].text == "I moved to Porto."
+
+
+def test_a_time_in_the_question_finds_what_nearer_matches_would_crowd_out(alice):
+    alice.add([f"We talked about the garden, part {number}." for number in range(80)], at="2025-01-10")
+    alice.add("We talked for hours, of boats and tides and the price of rope.", at="2025-06-03")
+    alice.add("Nothing much.", at="2025-06-04")
+
+    hits = alice.recall("What did we talk about on 3 June 2025?")
+    assert hits[0].text.startswith("We talked for hours")
+    assert "Nothing much." not in texts(hits)
+
+
+def test_a_named_speaker_is_left_out_of_the_embedded_query_whatever_was_asked_before(open_memory, server):
+    class Listening(WordBag):
+        def embed_query(self, text):
+            heard.append(text)
+            return super().embed_query(text)
+
+    heard = []
+    user = open_memory(embedder=Listening()).user("pair")
+    turns = [("Noor", "My kayak is yellow."), ("Ben", "My kayak is green, Noor.")]
+    added = user.add([{"name": name, "content": text} for name, text in turns], session="s").messages
+
+    question = "What colour is Noor's kayak?"
+    first, again = (user.recall(question, kinds="message") for _ in range(2))
+    assert (first[0].text, heard[-1]) == ("My kayak is yellow.", "What colour is kayak?")
+    assert [hit.score for hit in first] == [hit.score for hit in again]
+    user.forget(added[0].id)
+    user.recall(question)
+    assert heard[-1] == question
+
+
+def test_turns_that_arrive_in_reverse_still_lift_their_neighbours(alice):
+    alice.add(FILLER)
+    alice.add({"name": "Ben", "content": "Rotterdam!"}, session="s", at="2025-01-01T10:01")
+    alice.add({"name": "Noor", "content": "Which marathon was it?"}, session="s", at="2025-01-01T10:00")
+    [_, answer] = alice.recall("Which marathon?", k=2)
+    assert (answer.text, "answers" in answer.explanation) == ("Rotterdam!", True)
