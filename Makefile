@@ -7,7 +7,7 @@ demo: install
 	$(BIN)/graphmem demo
 
 test: install browser
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -36,12 +36,12 @@ def _nothing_of_the_developer(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def start_server(tmp_path_factory):
+def start_server(tmp_path_factory, worker_id):
     kept = os.environ.get("GRAPHMEM_TEST_STORES")
 
     @contextmanager
     def started(name, **options):
-        server = Server(Path(kept) / name if kept else tmp_path_factory.mktemp(name), **options)
+        server = Server(Path(kept, worker_id, name) if kept else tmp_path_factory.mktemp(name), **options)
         try:
             server.wipe()
             yield server

@@ -12,6 +12,8 @@ from graphmem.model.scores import AHEAD, Ranked
 from graphmem.model.signals import WEIGHTS, own_parts, through_an_entity
 
 _PASSED_ON = 0.8
+_FARTHEST = -4.0
+"""Where the seeds are all alike, anything else lies hundreds of their deviations away."""
 
 
 class Ranking:
@@ -123,7 +125,7 @@ class Ranking:
         parts = dict(self.similarity.get(uid, ()))
         if "vector" in parts:
             # What the vector index did not return is no nearer than the weakest that it did.
-            parts["vector"] -= self._weakest
+            parts["vector"] = max(parts["vector"] - self._weakest, _FARTHEST)
         if not (self._spreads and candidate.among_people):
             # It is the best match of a session of its own.
             for channel, value in self.similarity.get(uid, {}).items():

@@ -263,7 +263,7 @@ def test_reranking_prefers_an_answer_to_an_echo_and_keeps_the_current_value_firs
 
 
 def test_a_time_in_the_question_finds_what_nearer_matches_would_crowd_out(alice):
-    alice.add([f"We talked about the garden, part {number}." for number in range(80)], at="2025-01-10")
+    alice.add(["We talked about the garden."] * 80, at="2025-01-10")
     alice.add("We talked for hours, of boats and tides and the price of rope.", at="2025-06-03")
     alice.add("Nothing much.", at="2025-06-04")
 

@@ -20,7 +20,7 @@ def test_stats(open_idle, clock, cli):
     assert "Hit rate 25%" in cli("stats").out
 
 
-def test_a_host_that_sets_up_opentelemetry_gets_the_figures(alice):
+def test_a_host_that_sets_up_opentelemetry_gets_the_figures(alice, server):
     reader = InMemoryMetricReader()
     metrics.set_meter_provider(MeterProvider(metric_readers=[reader]))
     alice.add("A kite?")
@@ -40,7 +40,9 @@ def test_a_host_that_sets_up_opentelemetry_gets_the_figures(alice):
         "queue.depth",
         "queue.age",
     }
-    assert [point.value for point in points["records"] if point.attributes["kind"] == "message"] == [1]
+    [store] = server.query("MATCH (s:GraphMem {uid: 'store'}) RETURN s.store_id AS id")
+    wanted = {"kind": "message", "tier": "hot", "store": store["id"]}
+    assert [point.value for point in points["records"] if point.attributes == wanted] == [1]
 
 
 @pytest.mark.parametrize(
