@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import mean, pstdev
 
 from graphmem.model import conversation, precedence
 from graphmem.model.candidates import Candidate, Link, Match, Question
@@ -47,9 +48,10 @@ class Ranking:
         self._note_score(match)
 
     def note_reranked(self, scores: dict[str, float]) -> None:
-        """What the cross-encoder did not read counts as its worst."""
-        worst = min(scores.values(), default=0.0)
-        self._reranked = {uid: score - worst for uid, score in scores.items() if score > worst}
+        """In standard deviations above the mean. A low score says little: many turns make no sense alone."""
+        if scores:
+            usual, deviation = mean(scores.values()), pstdev(scores.values())
+            self._reranked = {uid: (each - usual) / deviation for uid, each in scores.items() if each > usual}
 
     def relevance(self, uid: str) -> float:
         """How well its own words match."""

@@ -9,7 +9,7 @@ WEIGHTS = {
     "vector": 1.0,
     "keywords": 0.5,
     "fact": 0.1,
-    "reranked": 0.4,
+    "reranked": 1.5,
     # Shares of the question's terms.
     "topic": 5.0,
     "terms": 2.5,

@@ -1,6 +1,5 @@
 """Recall: seeds from both indexes, then traversal, then ranking."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from graphmem.graph.database import Tx
@@ -26,17 +25,16 @@ _TURNS = 8
 def recall(backend: Backend, scope: Scope, query: str, k: int, method: Method = DEFAULT_METHOD) -> Hits:
     if not query.strip():
         return Hits()
-    # The model works while the keyword index does.
-    with ThreadPoolExecutor(1) as beside:
-        embedding = None
-        if "vector" in method.channels:
-            embedding = QueryVector(backend.embedder(), scope.owner.uid, query, beside)
-        try:
-            return backend.read(lambda tx: _find(backend, tx, scope, query, embedding, k, method))
-        except QueryError:
-            # A vector of the wrong size is the likeliest cause, and has a better message.
-            backend.check_embedder_is_current(backend.read(settings.read).get("embedder_id"))
-            raise
+    embedding = None
+    if "vector" in method.channels:
+        # The model works while the keyword index does.
+        embedding = QueryVector(backend.embedder(), scope.owner.uid, query, backend.query_threads)
+    try:
+        return backend.read(lambda tx: _find(backend, tx, scope, query, embedding, k, method))
+    except QueryError:
+        # A vector of the wrong size is the likeliest cause, and has a better message.
+        backend.check_embedder_is_current(backend.read(settings.read).get("embedder_id"))
+        raise
 
 
 def _find(

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
 
 T = TypeVar("T")
+_MOST_QUERIES_AT_ONCE = 100
 
 
 def build_embedder(choice: "str | Path | Embeddings") -> Embedder:
@@ -51,6 +53,8 @@ class Backend:
         self.policy = policy
         self.checks = Checks(policy)
         self._clock = clock
+        # Kept, since starting one costs a recall 0.3 ms. They start on demand, and end with this object.
+        self.query_threads = ThreadPoolExecutor(_MOST_QUERIES_AT_ONCE, "graphmem-query")
         self.filtered_search = server_version(database) >= FILTERED_SEARCH_SINCE
         migrate(database)
 

@@ -256,7 +256,7 @@ def test_reranking_prefers_an_answer_to_an_echo_and_keeps_the_current_value_firs
     question = "What is the capital of France?"
     plain, reranked = (alice.recall(question, kinds="message", rerank=on) for on in (False, True))
     gain = {hit.text: hit.explanation.get("reranked", 0) for hit in reranked}
-    assert gain[answer] > gain[echo] > gain["The ferry is late."]
+    assert gain[answer] > gain[echo] >= gain["The ferry is late."] == 0
     assert not any("reranked" in hit.explanation for hit in plain)
     assert reranked[0].score == pytest.approx(sum(reranked[0].explanation.values()))
     assert alice.recall("Which city do I live in?", rerank=True)[0].text == "I moved to Porto."
