@@ -27,7 +27,7 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
 
-# --inexact keeps uv itself, which is not a dependency of the project.
+# --inexact keeps uv itself, which is not a dependency of the project. Without bytecode, importing torch takes 20 s.
 .venv/synced: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv sync --inexact --all-extras --all-groups --python $(BIN)/python
+	$(BIN)/uv sync --compile-bytecode --inexact --all-extras --all-groups --python $(BIN)/python
 	touch $@
