@@ -62,13 +62,27 @@ def _start(home: Home, version: str) -> Connection:
     write_private(home.command_file, json.dumps(runtime.command(home)))
     if home.log.exists():
         home.log.replace(home.log.with_name("server.previous.log"))
-    supervisor.launch(home, server_environment())
-    neo4j = processes.find(home, "neo4j")
+    neo4j = _launch(home)
     if not (neo4j and _await_bolt(home, neo4j, connection.port)):
         shut_down(home)
         raise _failure(home)
     home.save(connection)
     return connection
+
+
+def _launch(home: Home) -> psutil.Process | None:
+    """The new Neo4j, unless it has ended already."""
+    supervisor.launch(home, server_environment())
+    neo4j = None
+
+    def settled() -> bool:
+        nonlocal neo4j
+        # While the system loads a program, its process has no command line to be known by.
+        neo4j = processes.find(home, "neo4j")
+        return bool(neo4j) or processes.find(home, "supervisor") is None
+
+    processes.wait_until(settled, _START_SECONDS)
+    return neo4j
 
 
 def _next_connection(home: Home, saved: Connection | None, version: str) -> Connection:

@@ -171,6 +171,18 @@ def test_a_killed_server_restarts_with_its_data_port_and_password(server):
     assert query(endpoint, "MATCH (note:Note) RETURN note.text") == [["before the crash"]]
 
 
+def test_a_java_that_is_slow_to_load_is_not_taken_for_dead(server, monkeypatch):
+    server.stop()
+    real, unloaded = psutil.Process.cmdline, [[], [], []]
+
+    def cmdline(process):
+        return unloaded.pop() if unloaded and process.name() == "java" else real(process)
+
+    monkeypatch.setattr(psutil.Process, "cmdline", cmdline)
+    assert query(server.attach(), "RETURN 1") == [[1]]
+    assert not unloaded
+
+
 def test_the_server_outlives_a_killed_client_for_a_while_and_then_stops(server):
     with client_process(server.path, linger=1.5) as client:
         jvm = psutil.Process(int(client.stdout.readline()))
