@@ -42,19 +42,10 @@ def export_cross_encoder(name: str, folder: Path) -> None:
 
 
 def export(model: Any, forward: Any, tokenizer: Any, folder: Path) -> None:
-    """The file takes one text at a time, so that a result never depends on what else was in the batch."""
     import torch
     from onnxruntime.quantization import quantize_dynamic
 
-    class OneText(torch.nn.Module):  # type: ignore[misc]
-        def __init__(self) -> None:
-            super().__init__()
-            self.model = model
-
-        def forward(self, ids: Any, types: Any) -> Any:
-            return forward(
-                {"input_ids": ids, "token_type_ids": types, "attention_mask": torch.ones_like(ids)}
-            )
+    from graphmem.language.onnx_layers import OneText
 
     ids = tokenizer([PROBE], return_tensors="pt")["input_ids"]
     full = folder / "full.onnx"
@@ -64,7 +55,7 @@ def export(model: Any, forward: Any, tokenizer: Any, folder: Path) -> None:
         with warnings.catch_warnings(action="ignore"):
             names = ["ids", "types"]
             torch.onnx.export(
-                OneText().eval(),
+                OneText(model, forward).eval(),
                 (ids, torch.zeros_like(ids)),
                 str(full),
                 input_names=names,

@@ -13,9 +13,10 @@ from graphmem.language.embedding import Matrix, Vector
 from graphmem.language.onnx_export import export_embedder
 from graphmem.language.sentence_model import WindowedModel
 from graphmem.local.fetch import Job, fetch_once, one_line
+from graphmem.local.folders import cache_dir
 from graphmem.model.errors import SetupError
 
-_EXPORT_FORMAT = 1
+_EXPORT_FORMAT = 2
 _MOST_THREADS = 8
 
 
@@ -29,7 +30,15 @@ class Exported:
         self._threads = min(os.cpu_count() or 1, _MOST_THREADS)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        # Texts differ in length, so no run can reuse the memory plan of another.
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(
+            folder / "model.onnx",
+            options,
+            ["CPUExecutionProvider"],
+            # On a processor the fused operator is five times slower than its two parts.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
         self.settings = json.loads((folder / "settings.json").read_text())
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()
@@ -49,6 +58,10 @@ class Exported:
         return output
 
 
+def export_folder(name: str) -> Path:
+    return cache_dir() / f"onnx-{_EXPORT_FORMAT}-{name.replace('/', '--')}"
+
+
 @cache
 def exported(name: str, export: Callable[[str, Path], None]) -> Exported:
     def fill(job: Job) -> None:
@@ -59,7 +72,7 @@ def exported(name: str, export: Callable[[str, Path], None]) -> Exported:
                 f"Could not export {name} to ONNX: {one_line(error)}. To run it on torch, pass its folder."
             ) from error
 
-    return Exported(fetch_once(f"onnx-{_EXPORT_FORMAT}-{name.replace('/', '--')}", f"the model {name}", fill))
+    return Exported(fetch_once(export_folder(name).name, f"the model {name}", fill))
 
 
 class OnnxModel(WindowedModel):

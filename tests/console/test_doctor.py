@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from graphmem.language.embedding import DEFAULT_MODELS
-from graphmem.language.onnx_model import OnnxModel
+from graphmem.language.onnx_model import OnnxModel, export_folder
 from tests.support import run_graphmem
 
 
@@ -48,7 +48,7 @@ def test_damage_is_named_with_its_fix(cli, cache, tmp_path, monkeypatch):
     damaged = {
         "Java": "java-25",
         "Neo4j": "neo4j-2026.08.1",
-        "Embedder": f"onnx-1-{DEFAULT_MODELS['en'].replace('/', '--')}",
+        "Embedder": export_folder(DEFAULT_MODELS["en"]).name,
         "Extractor": "spacy-en_core_web_sm-3.8.0",
     }
     for name in damaged.values():

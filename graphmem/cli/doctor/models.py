@@ -7,7 +7,7 @@ from typing import Any
 
 from graphmem.cli.doctor.findings import Finding
 from graphmem.language.embedding import DEFAULT_MODELS
-from graphmem.local.folders import cache_dir
+from graphmem.language.onnx_model import export_folder
 from graphmem.local.pipelines import pipeline_folder
 
 _PIPELINE = "en_core_web_sm"
@@ -34,8 +34,7 @@ def check_models(settings: Mapping[str, Any], given: Mapping[str, Any]) -> Itera
 
 def _embedder(name: str) -> Finding:
     if name in DEFAULT_MODELS.values():
-        pattern = f"onnx-*-{name.replace('/', '--')}"
-        folder = max(cache_dir().glob(pattern), default=cache_dir() / pattern)
+        folder = export_folder(name)
         return _fetched("Embedder", name, folder, folder, ["model.onnx", "tokenizer.json", "settings.json"])
     if Path(name).is_dir():
         return Finding("Embedder", "ok", name)
