@@ -68,6 +68,11 @@ UNWIND $uids AS uid
 MATCH (c:GraphMem {uid: uid})
 SET c.retracted_at = coalesce(c.retracted_at, $now)
 
+// name: caller_retracted
+RETURN EXISTS {
+  (:GraphMem {uid: $statement})<-[:INDEXED_AS]-(c) WHERE c.retracted_at IS NOT NULL AND c.message IS NULL
+}
+
 // name: drop_unsaid_statements
 UNWIND $uids AS uid
 MATCH (chunk:GraphMem {uid: uid})

@@ -6,11 +6,13 @@ from datetime import datetime
 from graphmem.api.user import UserMemory
 from graphmem.importers.items import Call, Entry, Statement, Turn
 from graphmem.importers.report import Tally
-from graphmem.model.extraction import USER
+from graphmem.model.extraction import USER, Claim
 from graphmem.model.facts import Fact
 from graphmem.model.names import name_key
+from graphmem.model.predicates import normalise_predicate
 from graphmem.model.times import holds_at
-from graphmem.store import entities, erasure, messages
+from graphmem.store import claims, entities, erasure, messages
+from graphmem.store.claims import Said
 
 
 def write(
@@ -19,7 +21,7 @@ def write(
     if turns := [entry for entry in entries if isinstance(entry, Turn)]:
         _add_turns(user, turns, tally, project, background)
     for statement in (entry for entry in entries if isinstance(entry, Statement)):
-        tally.counts["added" if _state(user, statement, project) else "unchanged"] += 1
+        _state(user, statement, tally, project)
     if calls := [entry.arguments | {"project": project} for entry in entries if isinstance(entry, Call)]:
         _record_calls(user, calls, tally)
 
@@ -35,8 +37,7 @@ def _add_turns(user: UserMemory, turns: list[Turn], tally: Tally, project: str |
         tally.skipped["forgotten or expired since an earlier import"] += gone
 
 
-def _state(user: UserMemory, said: Statement, project: str | None) -> bool:
-    """False if the memory says as much already."""
+def _state(user: UserMemory, said: Statement, tally: Tally, project: str | None) -> None:
     is_user = name_key(said.subject) in (name_key(user.user_id), name_key(said.user or USER))
     subject = USER if is_user else said.subject.replace("_", " ")
     known = user._read(lambda tx: entities.resolve(tx, user._owner, [said.object])).get(said.object)
@@ -45,16 +46,19 @@ def _state(user: UserMemory, said: Statement, project: str | None) -> bool:
     if any(
         name_key(fact.object) == value and _covers(fact, said.valid_from, said.valid_to) for fact in history
     ):
-        return False
-    user.facts.add(
-        subject,
-        said.predicate,
-        said.object,
-        valid_from=said.valid_from,
-        valid_to=said.valid_to,
-        project=project,
-    )
-    return True
+        tally.counts["unchanged"] += 1
+    elif _was_retracted(user, subject, said, project):
+        tally.skipped["retracted since an earlier import"] += 1
+    else:
+        start, end = said.valid_from, said.valid_to
+        user.facts.add(subject, said.predicate, said.object, valid_from=start, valid_to=end, project=project)
+        tally.counts["added"] += 1
+
+
+def _was_retracted(user: UserMemory, subject: str, said: Statement, project: str | None) -> bool:
+    claim = Claim(subject=subject, predicate=normalise_predicate(said.predicate), object=said.object)
+    again = Said("", claim, user._backend.now(), object_is_entity=False, project=project)
+    return user._read(lambda tx: claims.was_retracted(tx, user._owner, again))
 
 
 def _covers(fact: Fact, start: datetime | None, end: datetime | None) -> bool:

@@ -109,6 +109,11 @@ def retract(locked: Locked, ids: Collection[str]) -> Touched:
     return Touched().add(load(locked.tx, ids))
 
 
+def was_retracted(tx: Tx, owner: Owner, said: Said) -> bool:
+    """Whether the caller stated the same before, and took it back."""
+    return bool(tx.value("claims.caller_retracted", statement=said.statement_id(owner)))
+
+
 def delete(locked: Locked, ids: Collection[str]) -> tuple[Touched, list[str]]:
     """Returns the timelines to recompute, and the entities to prune after that."""
     doomed = load(locked.tx, [*ids, *locked.tx.column("claims.endings_by_caller", uids=list(ids))])

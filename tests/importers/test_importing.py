@@ -77,6 +77,10 @@ def test_mem0_relations_become_facts(alice, tmp_path):
     assert [import_history(alice, path).added for _ in range(2)] == [2, 0]
     assert objects(alice.facts.list("user", "lives_in")) == ["new york"]
 
+    alice.facts.retract(alice.facts.list("user", "lives_in")[0])
+    assert import_history(alice, path).skipped == {"retracted since an earlier import": 1}
+    assert alice.facts.history("user", "lives_in") == []
+
 
 def test_a_neo4j_agent_memory_database(memory, server):
     server.query(OTHER_LIBRARY)
