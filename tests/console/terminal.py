@@ -1,6 +1,7 @@
 """A command in a pseudo-terminal, and the screen that a person would see."""
 
 import os
+import signal
 import sys
 import time
 
@@ -21,6 +22,8 @@ class Terminal:
             dimensions=(self.screen.lines, self.screen.columns),
             encoding="utf-8",
             env=os.environ | {"TERM": "xterm-256color", "NO_COLOR": ""},
+            # A test run that was started in the background ignores Ctrl-C, and would pass that on.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.child.delaybeforesend = None
         self.screen.write_process_input = self.child.send
