@@ -68,10 +68,6 @@ MATCH (e:GraphMem {owner: $owner, kind: 'entity'})
 WHERE e.uid <> $self AND ($type IS NULL OR e.type = $type)
 RETURN e {.uid, .name, .type, .aliases} ORDER BY toLower(e.name)
 
-// name: retype
-MATCH (e:GraphMem {uid: $uid})
-SET e.type = $type
-
 // name: redirect
 // Moves mentions and claims from one entity to another: all of them, or those made under one name.
 MATCH (from:GraphMem {uid: $source})
@@ -149,10 +145,6 @@ RETURN uid, f.uid, e {.uid, .name, .type, .aliases} ORDER BY e.name, f.uid
 MATCH (n:GraphMem {uid: $uid})
 RETURN n {.name, .origin, .parted, has_aliases: coalesce(n.aliases <> [], false),
   alias_of: head([(n)-[:ALIAS_OF]->(e) | e.uid])}
-
-// name: set_origin
-MATCH (alias:GraphMem {uid: $uid})
-SET alias.origin = $origin
 
 // name: long_names
 UNWIND ['entity', 'alias'] AS kind

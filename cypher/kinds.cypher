@@ -12,10 +12,6 @@ UNWIND $targets AS target
 MATCH (b:GraphMem {uid: target})
 CREATE (a)-[:$($link)]->(b)
 
-// name: update
-MATCH (n:GraphMem {uid: $uid})
-SET n += $properties
-
 // name: all
 MATCH (n:GraphMem {owner: $owner, kind: $kind})
 WHERE $label IN labels(n)

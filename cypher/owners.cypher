@@ -14,10 +14,6 @@ WITH o
 MATCH (s:GraphMem {uid: 'store'})
 RETURN properties(o), s {.single_valued, .embedder_id}
 
-// name: update
-MATCH (o:GraphMem {uid: $uid})
-SET o += $properties
-
 // name: keys
 MATCH (o:GraphMem)
 WHERE o.owner STARTS WITH $kind + ':' AND o.kind = $kind

@@ -400,11 +400,11 @@ class AsyncSharedMemory(Facade[SharedMemory]):
         """Says that these hits, or ids, helped. That lengthens their TTL, and counts in the hit rate."""
         return await self._run(lambda sync: sync.mark_used(hits))
 
-    async def get(self, id: str) -> Record:
+    async def get(self, id: str | Record) -> Record:
         """Any record of this memory, read back from cold storage if it is there."""
         return await self._run(lambda sync: sync.get(id))
 
-    async def forget(self, id: str) -> ForgetResult:
+    async def forget(self, id: str | Record) -> ForgetResult:
         """Deletes a memory and all that was derived from it. A fact takes its source messages with it."""
         return await self._run(lambda sync: sync.forget(id))
 
@@ -523,11 +523,11 @@ class AsyncUserMemory(Facade[UserMemory]):
         """Says that these hits, or ids, helped. That lengthens their TTL, and counts in the hit rate."""
         return await self._run(lambda sync: sync.mark_used(hits))
 
-    async def get(self, id: str) -> Record:
+    async def get(self, id: str | Record) -> Record:
         """Any record of this memory, read back from cold storage if it is there."""
         return await self._run(lambda sync: sync.get(id))
 
-    async def forget(self, id: str) -> ForgetResult:
+    async def forget(self, id: str | Record) -> ForgetResult:
         """Deletes a memory and all that was derived from it. A fact takes its source messages with it."""
         return await self._run(lambda sync: sync.forget(id))
 
@@ -649,11 +649,11 @@ class AsyncFacts(Facade[Facts]):
         """Closed facts too, oldest first."""
         return await self._run(lambda sync: sync.history(subject, predicate, project=project))
 
-    async def end(self, id: str, at: Time | None = None) -> Fact:
+    async def end(self, id: str | Fact, at: Time | None = None) -> Fact:
         """The fact stopped being true at that time (now). It stays in history."""
         return await self._run(lambda sync: sync.end(id, at))
 
-    async def retract(self, id: str) -> None:
+    async def retract(self, id: str | Fact) -> None:
         """The fact was never true. It leaves history, though an earlier `known_at` still shows it."""
         return await self._run(lambda sync: sync.retract(id))
 

@@ -10,7 +10,7 @@ from graphmem.graph.database import Database, Tx
 from graphmem.ingest.indexing import entry_for
 from graphmem.language.llm import required
 from graphmem.language.text_to_cypher import write_cypher
-from graphmem.model.checks import whole_number
+from graphmem.model.checks import positive_seconds, whole_number
 from graphmem.model.errors import InvalidInput
 from graphmem.model.examples import CypherAnswer, Example, FewShot
 from graphmem.model.listing import Results
@@ -102,8 +102,7 @@ class Examples(Group):
         llm = required(self._services.llm, "Text-to-Cypher")
         if not isinstance(driver, Driver):
             raise InvalidInput(f"driver must be a synchronous neo4j.Driver, not {type(driver).__name__}.")
-        if not (isinstance(timeout, int | float) and 0 < timeout < float("inf")):
-            raise InvalidInput(f"timeout must be a positive number of seconds, not {timeout!r:.40}.")
+        positive_seconds(timeout, "timeout")
         whole_number(max_rows, "max_rows", most=10**9)
         graph = Database(connect(None, None, driver, None), self._checks.optional_name(database, "database"))
         generated.refuse_if_it_holds_memories(graph)

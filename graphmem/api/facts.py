@@ -3,6 +3,7 @@
 import builtins
 from datetime import datetime
 
+from graphmem.api.arguments import id_of
 from graphmem.api.services import Group
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Claim
@@ -78,14 +79,14 @@ class Facts(Group):
         """Closed facts too, oldest first."""
         return FactList(self._find(subject, predicate, project, None, None))
 
-    def end(self, id: str, at: Time | None = None) -> Fact:
+    def end(self, id: str | Fact, at: Time | None = None) -> Fact:
         """The fact stopped being true at that time (now). It stays in history."""
-        uid, moment, claim_id = self._checks.name(id, "id"), self._time_or_now(at, "at"), new_id()
+        uid, moment, claim_id = id_of(self._checks, id), self._time_or_now(at, "at"), new_id()
         return self._write(lambda locked: stating.end(locked, self._get(locked, uid), moment, claim_id))
 
-    def retract(self, id: str) -> None:
+    def retract(self, id: str | Fact) -> None:
         """The fact was never true. It leaves history, though an earlier `known_at` still shows it."""
-        uid = self._checks.name(id, "id")
+        uid = id_of(self._checks, id)
         self._write(
             lambda locked: stating.retract(locked, [*claims.supporting(locked.tx, self._get(locked, uid).id)])
         )

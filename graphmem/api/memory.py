@@ -16,6 +16,7 @@ from graphmem.api.user import UserMemory
 from graphmem.graph.database import open_database
 from graphmem.graph.reading import read_only
 from graphmem.language.embedding import DEFAULT_MODELS
+from graphmem.model.checks import positive_seconds
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Extractor
 from graphmem.model.listing import Rows
@@ -105,8 +106,8 @@ class GraphMemory(Operations):
         self, query: str, params: Mapping[str, Any] | None = None, *, timeout: float | None = None
     ) -> Rows:
         """Runs a read-only query over the whole database. For the operator: never give it to a model."""
-        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-            raise InvalidInput(f"timeout must be a positive number of seconds, not {timeout!r:.40}.")
+        if timeout is not None:
+            positive_seconds(timeout, "timeout")
         if not isinstance(params, Mapping | None):
             raise InvalidInput("params must be a dict of names and values.")
         return Rows(

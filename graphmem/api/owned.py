@@ -164,15 +164,15 @@ class OwnedMemory(Group):
         self._services.usage.note_used(self._owner, len(ids), sources)
         self._services.background.add_chore("usage", self._services.usage.save)
 
-    def get(self, id: str) -> Record:
+    def get(self, id: str | Record) -> Record:
         """Any record of this memory, read back from cold storage if it is there."""
-        uid = self._checks.name(id, "id")
+        uid = id_of(self._checks, id)
         cold = archive.read_back(self._backend, self._owner, uid)
         return cold or self._read(lambda tx: records.get(tx, self._owner, uid))
 
-    def forget(self, id: str) -> ForgetResult:
+    def forget(self, id: str | Record) -> ForgetResult:
         """Deletes a memory and all that was derived from it. A fact takes its source messages with it."""
-        uid = self._checks.name(id, "id")
+        uid = id_of(self._checks, id)
         return self._write(lambda locked: forgetting.forget(locked, uid))
 
     def erase(self, dry_run: bool = False) -> dict[str, int]:

@@ -62,6 +62,9 @@ class Friends(Group):
                     (owners.lock if create else owners.lock_existing)(tx, owner, now)
             return work(locked)
 
+        # An erasure that was interrupted would take the new friendship with it.
+        for each in (self._owner, friend):
+            self._backend.finish_erasing(each)
         return self._backend.database.write(write)
 
 

@@ -11,7 +11,7 @@ from graphmem.model.ids import new_id
 from graphmem.model.listing import Results
 from graphmem.model.tasks import Task, ready
 from graphmem.model.times import Time
-from graphmem.store import kinds, records, tasks
+from graphmem.store import nodes, records, tasks
 from graphmem.store.owners import Locked
 
 
@@ -88,7 +88,7 @@ class Tasks(Group):
             task = self._get(locked.tx, uid)
             if task.done and completed_at:
                 return task
-            kinds.update(locked, uid, completed_at=completed_at)
+            nodes.update(locked, uid, completed_at=completed_at)
             return task.model_copy(update={"completed_at": completed_at})
 
         return self._write(write)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Unpack
 
+from graphmem.api.arguments import several
 from graphmem.api.blocks import Blocks
 from graphmem.api.decisions import Decisions
 from graphmem.api.examples import Examples
@@ -85,9 +86,8 @@ class UserMemory(OwnedMemory):
         whole_number(budget, "budget", least=0)
         session = self._checks.optional_name(current_session, "current_session")
         scope = self._scope(options)
-        seen = {
-            messages.id_of(self._owner, session, self._checks.name(id, "in_prompt")) for id in in_prompt or ()
-        }
+        named = [self._checks.name(id, "in_prompt") for id in several(in_prompt)]
+        seen = {messages.id_of(self._owner, session, id) for id in named}
         always = standing(self._backend, scope, session, session_in_prompt=in_prompt is None)
         hits = self._recall(query, hits_for(budget) + min(len(seen | always.shown), 50), scope, options)
         context = pack(query, budget, always, hits, seen)

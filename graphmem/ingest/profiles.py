@@ -7,7 +7,7 @@ from graphmem.graph.database import Tx
 from graphmem.language.rewriting import profile_in_prose
 from graphmem.model.owners import Owner
 from graphmem.model.profile import profile_facts, profile_text
-from graphmem.store import facts, kinds, profile
+from graphmem.store import facts, nodes, profile
 from graphmem.store.backend import Backend
 from graphmem.store.owners import Locked
 
@@ -29,6 +29,6 @@ def refresh_profile(backend: Backend, llm: "BaseChatModel | None", owner: Owner)
         if prose and listing(locked.tx, locked.now) == listed:
             current = profile.get(locked.tx, owner, None)
             if current and current.automatic:
-                kinds.update(locked, current.id, text=prose)
+                nodes.update(locked, current.id, text=prose)
 
     backend.write_existing(owner, write)

@@ -2,7 +2,7 @@
 
 import builtins
 import secrets
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any
@@ -20,6 +20,7 @@ from langgraph.checkpoint.base import (
 )
 from langgraph.checkpoint.serde.base import SerializerProtocol
 
+from graphmem.api.arguments import several
 from graphmem.api.facade import AnyMemory, synchronous
 from graphmem.api.offloading import off_loop
 from graphmem.graph.database import Tx
@@ -110,7 +111,7 @@ class GraphMemSaver(BaseCheckpointSaver[str]):
         threads.delete(self._backend, self._named(thread_id))
 
     def delete_for_runs(self, run_ids: Sequence[str]) -> None:
-        runs = _several(run_ids)
+        runs = [str(run) for run in several(run_ids)]
         for name in self._backend.read(lambda tx: threads.of_runs(tx, runs)):
             threads.delete_checkpoints(self._backend, Thread(name), partial(_of_runs, thread=name, runs=runs))
 
@@ -121,7 +122,7 @@ class GraphMemSaver(BaseCheckpointSaver[str]):
         """`keep_latest` also keeps the earlier checkpoints from which a DeltaChannel is rebuilt."""
         if strategy not in ("keep_latest", "delete"):
             raise InvalidInput(f"The strategy {strategy!r:.40} is unknown. Use keep_latest or delete.")
-        for thread in [self._named(name) for name in _several(thread_ids)]:
+        for thread in [self._named(name) for name in several(thread_ids)]:
             if strategy == "delete":
                 threads.delete(self._backend, thread)
             else:
@@ -238,11 +239,6 @@ def _id(config: RunnableConfig) -> str | None:
 def _config(saved: Saved, checkpoint_id: str) -> RunnableConfig:
     place = {"thread_id": saved.thread, "checkpoint_ns": saved.namespace, "checkpoint_id": checkpoint_id}
     return {"configurable": place}
-
-
-def _several(ids: Iterable[object]) -> list[str]:
-    """One id by itself is not a sequence of its letters."""
-    return [ids] if isinstance(ids, str) else [str(each) for each in ids]
 
 
 def _of_runs(tx: Tx, thread: str, runs: Sequence[str]) -> list[str]:

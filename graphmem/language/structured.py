@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ValidationError
 
-from graphmem.language.llm import ONLY_DATA, THINKING
+from graphmem.language.llm import first_object, prompt_for
 from graphmem.model.errors import ModelError
-from graphmem.model.fencing import as_data
 from graphmem.model.tokens import count_tokens
 
 if TYPE_CHECKING:
@@ -33,8 +32,7 @@ def ask_once(llm: "BaseChatModel", task: str, data: Mapping[str, str], shape: ty
     from langchain_core.exceptions import OutputParserException
     from langchain_core.utils.json_schema import dereference_refs
 
-    system = f"{task}\n{ONLY_DATA}"
-    material = "\n\n".join(f"{title}:\n{as_data(text)}" for title, text in data.items())
+    system, material = prompt_for(task, data)
     schema = {
         key: part for key, part in dereference_refs(shape.model_json_schema()).items() if key != "$defs"
     }
@@ -53,16 +51,10 @@ def ask_once(llm: "BaseChatModel", task: str, data: Mapping[str, str], shape: ty
     message, value = (answer.get("raw"), answer.get("parsed")) if isinstance(answer, dict) else (answer, None)
     text = str(getattr(message, "text", ""))
     usage = getattr(message, "usage_metadata", None) or {}
+    with suppress(ValueError, RecursionError):
+        value = value or first_object(text)
     return Reply(
-        value or _first_object(text),
+        value,
         usage.get("input_tokens") or count_tokens(system + material),
         usage.get("output_tokens") or count_tokens(text or str(value or "")),
     )
-
-
-def _first_object(text: str) -> object:
-    text = THINKING.sub("", text)
-    try:
-        return json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))[0]
-    except (ValueError, RecursionError):
-        return None

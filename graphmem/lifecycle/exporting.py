@@ -1,7 +1,5 @@
 """Writing owners' memories to a file."""
 
-import os
-import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -10,6 +8,7 @@ from typing import Any
 
 from graphmem.graph.migrations import migrations
 from graphmem.lifecycle.export_format import LineWriter, encode, encode_vector
+from graphmem.local.files import private_file
 from graphmem.model.errors import InvalidInput
 from graphmem.model.owners import Owner
 from graphmem.store import erasure, settings
@@ -28,18 +27,12 @@ def export(backend: Backend, owners: Sequence[Owner], path: Path) -> dict[str, i
     header |= {"schema": max(migrations()), "probe": encode_vector(stored.get("probe", []))}
     counts: Counter[str] = Counter()
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".graphmem-export-") as folder:
-            draft = Path(folder) / "export"
-            draft.touch(0o600)
-            with draft.open("w", encoding="utf-8") as file:
-                lines = LineWriter(file, header)
-                for owner in owners:
-                    work = partial(_export_owner, backend=backend, lines=lines, start=lines.place())
-                    counts.update(backend.write_existing(owner, work) or {})
-                lines.end()
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        with private_file(path, durable=True) as file:
+            lines = LineWriter(file, header)
+            for owner in owners:
+                work = partial(_export_owner, backend=backend, lines=lines, start=lines.place())
+                counts.update(backend.write_existing(owner, work) or {})
+            lines.end()
     except OSError as error:
         raise InvalidInput(
             f"Cannot write {path}: {error.strerror}. Name a file in a writable folder."

@@ -4,12 +4,12 @@ import hashlib
 import json
 import os
 import shutil
-import tempfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 
+from graphmem.local.files import write_private
 from graphmem.model.errors import SetupError
 
 HOST = "127.0.0.1"
@@ -92,13 +92,3 @@ class Home:
 
     def save(self, connection: Connection) -> None:
         write_private(self.connection_file, json.dumps(asdict(connection), indent=2) + "\n", durable=True)
-
-
-def write_private(path: Path, text: str, *, durable: bool = False) -> None:
-    """Replace a file in one step, readable by its owner alone."""
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
-        file.write(text)
-        if durable:
-            file.flush()
-            os.fsync(file.fileno())
-    Path(file.name).replace(path)

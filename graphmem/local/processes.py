@@ -9,7 +9,8 @@ from typing import Literal
 
 import psutil
 
-from graphmem.local.home import Home, write_private
+from graphmem.local.files import write_private
+from graphmem.local.home import Home
 
 Role = Literal["neo4j", "supervisor"]
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from graphmem.local import maven
 from graphmem.local.fetch import one_line
-from graphmem.local.home import HOST, Home, write_private
+from graphmem.local.files import write_private
+from graphmem.local.home import HOST, Home
 from graphmem.local.java import java_environment, java_home
 from graphmem.model.errors import InvalidInput, SetupError
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from filelock import Timeout
 
 from graphmem.local import processes, startup
-from graphmem.local.home import HOST, USERNAME, Connection, Home, write_private
+from graphmem.local.files import write_private
+from graphmem.local.home import HOST, USERNAME, Connection, Home
 from graphmem.local.runtime import NEO4J_VERSION, RELEASES, Runtime
 from graphmem.model.errors import InvalidInput, SetupError
 

@@ -9,8 +9,9 @@ import psutil
 
 from graphmem.local import ports, processes, supervisor
 from graphmem.local.fetch import one_line
+from graphmem.local.files import write_private
 from graphmem.local.folders import cache_dir
-from graphmem.local.home import Connection, Home, write_private
+from graphmem.local.home import Connection, Home
 from graphmem.local.runtime import Runtime, server_environment
 from graphmem.model.errors import IncompatibleStore, SetupError
 

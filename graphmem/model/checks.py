@@ -28,6 +28,12 @@ def whole_number(value: object, what: str, *, least: int = 1, most: int | None =
     return value
 
 
+def positive_seconds(value: object, what: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < math.inf:
+        raise InvalidInput(f"{what} must be a positive number of seconds, not {value!r:.40}.")
+    return value
+
+
 @dataclass(frozen=True)
 class Checks:
     policy: Policy

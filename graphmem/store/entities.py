@@ -13,6 +13,7 @@ from graphmem.model.facts import Entity
 from graphmem.model.names import name_key
 from graphmem.model.owners import Owner
 from graphmem.model.times import microseconds
+from graphmem.store import nodes
 from graphmem.store.owners import Locked
 
 
@@ -79,7 +80,7 @@ def list_all(tx: Tx, owner: Owner, of_type: str | None) -> list[Entity]:
 
 def retype(locked: Locked, name: str, new_type: str) -> Entity:
     entity = named(locked.tx, locked.owner, name)
-    locked.tx.run("entities.retype", uid=entity.id, type=new_type)
+    nodes.update(locked, entity.id, type=new_type)
     return entity.model_copy(update={"type": new_type})
 
 

@@ -9,7 +9,7 @@ from graphmem.model.cypher_text import tokens
 from graphmem.model.examples import Example
 from graphmem.model.ids import derived_id
 from graphmem.model.owners import Owner
-from graphmem.store import chunks, kinds
+from graphmem.store import chunks, kinds, nodes
 from graphmem.store.kinds import Entry
 from graphmem.store.owners import Locked
 
@@ -50,7 +50,7 @@ def add(locked: Locked, example: Example) -> None:
 
 def rate(locked: Locked, uid: str, approved: Entry | None) -> None:
     """With no entry, the pair is withdrawn."""
-    kinds.update(locked, uid, good=approved is not None)
+    nodes.update(locked, uid, good=approved is not None)
     if approved:
         kinds.index(locked, approved)
     else:

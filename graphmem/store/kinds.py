@@ -39,10 +39,6 @@ def link(locked: Locked, uid: str, link: str, targets: Collection[str]) -> None:
         locked.tx.run("kinds.link", uid=uid, link=link, targets=list(targets))
 
 
-def update(locked: Locked, uid: str, **properties: Any) -> None:
-    locked.tx.run("kinds.update", uid=uid, properties=properties)
-
-
 def all_of(tx: Tx, owner: Owner, kind: str, label: str) -> list[dict[str, Any]]:
     return [fields(node) for node in tx.column("kinds.all", owner=owner.key, kind=kind, label=label)]
 

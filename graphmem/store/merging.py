@@ -6,7 +6,7 @@ from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import USER, Mention
 from graphmem.model.facts import Entity
 from graphmem.model.names import acronyms_of, as_acronym, digits_differ
-from graphmem.store import claims, entities, profile, timelines
+from graphmem.store import claims, entities, nodes, profile, timelines
 from graphmem.store.owners import Locked
 
 
@@ -17,7 +17,7 @@ def merge(locked: Locked, kept_name: str, other_name: str) -> Entity:
     if kept.id != other.id:
         _join(locked, kept.id, other.id, other.name, None)
     elif (uid := entities.id_of(locked.owner, other_name)) != kept.id:
-        locked.tx.run("entities.set_origin", uid=uid, origin=None)
+        nodes.update(locked, uid, origin=None)
     return entities.named(locked.tx, locked.owner, kept.name)
 
 

@@ -18,6 +18,11 @@ def properties(tx: Tx, owner: Owner, ids: Collection[str]) -> list[dict[str, Any
     return [fields(node) for node in tx.column("records.properties", owner=owner.key, uids=list(ids))]
 
 
+def update(locked: Locked, uid: str, **properties: Any) -> None:
+    """None removes a property."""
+    locked.tx.run("records.update", nodes=[{"uid": uid, **properties}])
+
+
 def delete(locked: Locked, ids: Collection[str]) -> None:
     """Deletes the nodes with their chunks and cold copies."""
     if ids:

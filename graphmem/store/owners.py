@@ -26,7 +26,7 @@ class Locked:
     """The places of the cold copies of deleted nodes. They are deleted just before the commit."""
 
     def update(self, **properties: Any) -> None:
-        self.tx.run("owners.update", uid=self.owner.uid, properties=properties)
+        self.tx.run("records.update", nodes=[properties | {"uid": self.owner.uid}])
         self.state.update(properties)
 
     def node(self, kind: str, uid: str, **properties: Any) -> dict[str, Any]:

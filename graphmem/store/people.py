@@ -6,7 +6,7 @@ from graphmem.graph.database import Tx
 from graphmem.model.errors import InvalidInput, NotFound
 from graphmem.model.owners import Owner
 from graphmem.model.people import Event, Friendship
-from graphmem.store import kinds
+from graphmem.store import kinds, nodes
 from graphmem.store.kinds import Entry
 from graphmem.store.owners import Locked
 
@@ -43,7 +43,7 @@ def end_friendship(locked: Locked, friend: str, at: datetime) -> Friendship:
     if at < last.valid_from:
         raise InvalidInput(f"This friendship starts at {last.valid_from.isoformat()}. Pass a later end.")
     ended = last.model_copy(update={"valid_to": min(at, last.valid_to or at)})
-    kinds.update(locked, ended.id, valid_to=ended.valid_to)
+    nodes.update(locked, ended.id, valid_to=ended.valid_to)
     _mirror(locked, ended)
     return ended
 

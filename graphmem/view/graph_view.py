@@ -5,9 +5,9 @@ from html import escape
 from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+from graphmem.local.files import write_private
 from graphmem.model.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -38,11 +38,7 @@ class GraphView:
         """The file appears whole or not at all, readable by its owner alone. Returns its full path."""
         target = Path(path).expanduser().absolute()
         try:
-            with TemporaryDirectory(dir=target.parent, prefix=".graphmem-view-") as folder:
-                draft = Path(folder) / "view"
-                draft.touch(0o600)
-                draft.write_text(self.html, "utf-8")
-                draft.replace(target)
+            write_private(target, self.html)
         except OSError as error:
             raise InvalidInput(
                 f"Cannot write {target}: {error.strerror}. Name a file in a writable folder."

@@ -119,7 +119,7 @@ def test_the_caller_can_add_and_end_facts(alice, server):
     assert alice.recall("How much does Pavo weigh?")[0].id == fact.id
     with pytest.raises(InvalidInput, match="retract"):
         alice.facts.end(fact.id, at="2024-01-01")
-    assert alice.facts.end(fact.id, at="2025-05-01").valid_to == utc("2025-05-01")
+    assert alice.facts.end(fact, at="2025-05-01").valid_to == utc("2025-05-01")
     assert alice.facts.list() == []
     with pytest.raises(InvalidInput, match="valid_to"):
         alice.facts.add("a", "b", "c", valid_from="2025-01-02", valid_to="2025-01-01")

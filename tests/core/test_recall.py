@@ -228,14 +228,14 @@ def test_context_gives_only_the_matching_sentences_of_a_long_message(alice):
 def test_context_skips_the_question_and_what_is_in_the_prompt(alice):
     alice.add("Where is my kayak?", session="old")
     alice.add(
-        [{"id": "1", "content": "Kayak in the shed?"}, {"id": "2", "content": "Kayak on the roof?"}],
+        [{"id": "m1", "content": "Kayak in the shed?"}, {"id": "m2", "content": "Kayak on the roof?"}],
         session="now",
     )
     assert len(alice.context("Where is my kayak?").hits) == 2
     assert alice.context("Where is my kayak?", current_session="now").hits == []
-    assert texts(alice.context("Where is my kayak?", current_session="now", in_prompt=["2"]).hits) == [
-        "Kayak in the shed?"
-    ]
+    for shown in (["m2"], "m2"):
+        context = alice.context("Where is my kayak?", current_session="now", in_prompt=shown)
+        assert texts(context.hits) == ["Kayak in the shed?"]
 
 
 def test_one_index_can_be_asked_alone(alice):

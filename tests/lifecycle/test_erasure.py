@@ -99,6 +99,10 @@ def test_an_interrupted_erase_is_finished_by_the_next_write(memory, alice, serve
     server.query("MATCH (u:User) SET u.erasing = true")
     alice.add("I like figs.")
     assert (objects(alice.facts.history()), server.holding("nougat")) == (["figs"], [])
+    server.query("MATCH (u:User) SET u.erasing = true")
+    alice.friends.add("bo")
+    alice.add("I like dates.")
+    assert ([friend.user_id for friend in alice.friends.list()], server.holding("figs")) == (["bo"], [])
 
 
 def files_holding(folder, word):
