@@ -55,6 +55,8 @@ def start_server(tmp_path_factory, worker_id):
 @pytest.fixture(scope="session")
 def _main_server(start_server):
     with start_server("main") as server:
+        # A store keeps the language that it is first opened with, which must not depend on the tests' order.
+        GraphMemory(path=server.path, embedder=WordBag()).close()
         yield server
 
 
