@@ -50,6 +50,8 @@ RELEASES = {
             "dbms.fleet_manager.enabled": "false",
             "server.fleet_discovery.enabled": "false",
             "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "0s",
+            # Each commit adds a segment, and a search pays for every one. Neo4j lets 50 pile up.
+            "internal.dbms.index.vector.standard_merge_factor": "4",
         },
     ),
     "5.26.30": Release((17, 21), "org.neo4j.server.CommunityEntryPoint", {}),
