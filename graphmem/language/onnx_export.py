@@ -45,9 +45,11 @@ def export(model: Any, forward: Any, tokenizer: Any, folder: Path) -> None:
     import torch
     from onnxruntime.quantization import quantize_dynamic
 
-    from graphmem.language.onnx_layers import OneText
+    from graphmem.language.onnx_layers import OneText, tame_outliers
 
     ids = tokenizer([PROBE], return_tensors="pt")["input_ids"]
+    one_text = OneText(model, forward).eval()
+    tame_outliers(one_text, ids)
     full = folder / "full.onnx"
     quiet = logging.root.manager.disable
     logging.disable(logging.WARNING)
@@ -55,7 +57,7 @@ def export(model: Any, forward: Any, tokenizer: Any, folder: Path) -> None:
         with warnings.catch_warnings(action="ignore"):
             names = ["ids", "types"]
             torch.onnx.export(
-                OneText(model, forward).eval(),
+                one_text,
                 (ids, torch.zeros_like(ids)),
                 str(full),
                 input_names=names,
