@@ -7,7 +7,7 @@ import subprocess
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -74,8 +74,8 @@ class Generator:
                 yield f"@property\ndef {argument.arg}(self) -> {kind}:\n    return self.sync.{argument.arg}"
 
     def _member(self, cls: type, member: Any) -> str:
-        is_property = isinstance(member, property | cached_property)
-        function = (getattr(member, "fget", None) or member.func) if is_property else member
+        is_property = isinstance(member, property)
+        function = member.fget if is_property else member
         node = self._signature(cls, function)
         use = node.name if is_property else f"{node.name}({_arguments(node)})"
         decorator = "@property\n" if is_property else ""

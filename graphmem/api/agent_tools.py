@@ -18,6 +18,7 @@ from graphmem.model.decisions import Decision
 from graphmem.model.errors import InvalidInput, NotFound
 from graphmem.model.facts import Fact
 from graphmem.model.fencing import as_data
+from graphmem.model.forks import per_process
 from graphmem.model.packing import Packer
 from graphmem.model.results import Hit
 from graphmem.model.tokens import clip
@@ -27,7 +28,13 @@ MISTAKES = (InvalidInput, NotFound)
 
 _ANSWER_TOKENS = 4000
 _ENTRY_TOKENS = 400
-_CREATING_A_BLOCK = threading.Lock()
+
+
+class _Locks:
+    creating_a_block = per_process(lambda _: threading.Lock())
+
+
+_LOCKS = _Locks()
 
 
 @dataclass(frozen=True)
@@ -200,7 +207,7 @@ class EditBlock(Tool):
 
     def _append(self, seat: Seat, text: str) -> Block:
         # A model often sends several appends at once, and the first `set` must not run twice.
-        with _CREATING_A_BLOCK:
+        with _LOCKS.creating_a_block:
             if all(block.label != self.label for block in seat.user.blocks.list()):
                 return seat.user.blocks.set(self.label, text)
         return seat.user.blocks.append(self.label, text)

@@ -7,6 +7,7 @@ from typing import Any, Generic, Self, TypeAlias, TypeVar
 from graphmem.api.memory import GraphMemory
 from graphmem.api.offloading import off_loop
 from graphmem.model.errors import InvalidInput
+from graphmem.model.forks import finish_before_fork
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -37,7 +38,7 @@ class Facade(Generic[S]):
 
 class MemoryFacade(Facade[GraphMemory]):
     def __init__(self, opening: Future[GraphMemory]) -> None:
-        super().__init__(opening, opening.result)
+        super().__init__(finish_before_fork(opening), opening.result)
 
     @classmethod
     def wrapping(cls, memory: GraphMemory) -> Self:

@@ -18,6 +18,7 @@ from graphmem.lifecycle.usage import Usage
 from graphmem.lifecycle.worker import Job, Worker
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Extractor
+from graphmem.model.forks import per_process
 from graphmem.model.owners import Owner
 from graphmem.model.reports import MaintenanceReport
 from graphmem.model.times import Time, optional_instant
@@ -37,16 +38,26 @@ class Services:
         self.llm = llm
         self.pipeline = Pipeline(backend, extractor, llm)
         self.metrics = Metrics(backend)
-        self.usage = Usage(backend)
+        if backend.is_switching_embedder:
+            self.background.add_chore("reembed", lambda: finish_switch(backend))
+
+    @per_process
+    def usage(self) -> Usage:
+        return Usage(self.backend)
+
+    @per_process
+    def worker(self) -> Worker:
+        backend, llm = self.backend, self.llm
         jobs: dict[str, Job] = {
             "summary": lambda owner, arguments: summarize(backend, llm, owner, **arguments),
             "profile": lambda owner, _: refresh_profile(backend, llm, owner),
             "optimize": lambda _, arguments: optimize_prompt(backend, llm, **arguments),
         }
-        self.worker = Worker(backend, self.pipeline, jobs, has_llm=llm is not None)
-        self.background = Background(self.worker)
-        if backend.is_switching_embedder:
-            self.background.add_chore("reembed", lambda: finish_switch(backend))
+        return Worker(backend, self.pipeline, jobs, has_llm=llm is not None)
+
+    @per_process
+    def background(self) -> Background:
+        return Background(self.worker)
 
     def work_soon(self, *, urgent: bool = False) -> None:
         if self.backend.policy.in_process_worker:

@@ -1,15 +1,18 @@
 """Choosing the server: the caller's driver, an address, or the managed local one."""
 
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from neo4j import Driver, GraphDatabase
+from neo4j import Driver, GraphDatabase, Session
 from neo4j.exceptions import ConfigurationError
 
+from graphmem.graph.pooling import guarded_session, renew_after_fork
 from graphmem.local.folders import default_store
 from graphmem.local.server import Endpoint, LocalServer
 from graphmem.model.errors import InvalidInput
+from graphmem.model.forks import per_process
 
 _CONNECT_SECONDS = 10
 
@@ -23,6 +26,10 @@ class Connection:
         self.driver = driver
         self.address = address
         self._owned = owned
+        renew_after_fork(driver)
+
+    def session(self, **options: Any) -> AbstractContextManager[Session]:
+        return guarded_session(self.driver, **options)
 
     def revive(self) -> None:
         """Called when the server does not answer."""
@@ -41,14 +48,24 @@ class LocalConnection(Connection):
 
     def __init__(self, path: Path) -> None:
         self.server = LocalServer(path)
-        self._endpoint = self.server.attach()
+        self._endpoint = self._attached
         super().__init__(local_driver(self._endpoint), self._endpoint.uri, owned=True)
+
+    @per_process
+    def _attached(self) -> Endpoint:
+        return self.server.attach()
+
+    def session(self, **options: Any) -> AbstractContextManager[Session]:
+        # A forked child becomes a client of its own, so that the server outlives its parent.
+        _ = self._attached
+        return super().session(**options)
 
     def revive(self) -> None:
         endpoint = self.server.attach()
         if endpoint != self._endpoint:
             stale, self.driver = self.driver, local_driver(endpoint)
             self._endpoint, self.address = endpoint, endpoint.uri
+            renew_after_fork(self.driver)
             stale.close()
 
 

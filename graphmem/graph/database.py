@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -70,8 +71,10 @@ class Database:
         """`work` may run again after a commit that was not acknowledged, so make its ids beforehand."""
 
         def committed(session: neo4j.Session) -> T:
-            with session.begin_transaction() as transaction:
-                return work(Tx(transaction))
+            transaction = session.begin_transaction()
+            result = work(Tx(transaction))
+            transaction.commit()
+            return result
 
         return self.in_session(neo4j.WRITE_ACCESS, committed)
 
@@ -109,9 +112,9 @@ class Database:
         self._closed = True
         self.connection.close(stop_server=stop_server)
 
-    def session(self, access: str, **options: Any) -> neo4j.Session:
+    def session(self, access: str, **options: Any) -> AbstractContextManager[neo4j.Session]:
         """One with no retries."""
-        return self.connection.driver.session(
+        return self.connection.session(
             database=self.name, default_access_mode=access, bookmark_manager=self._bookmarks, **options
         )
 

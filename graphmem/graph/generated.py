@@ -58,14 +58,10 @@ def run_generated(database: Database, query: str, timeout: float, most_rows: int
 
 def _first_rows(database: Database, query: str, timeout: float, most_rows: int) -> list[dict[str, Any]]:
     # A session of its own, which fetches no more rows than are wanted.
-    session = database.connection.driver.session(
-        database=database.name,
-        default_access_mode=neo4j.READ_ACCESS,
-        fetch_size=most_rows,
-        notifications_min_severity="OFF",
-    )
+    opening = database.session(neo4j.READ_ACCESS, fetch_size=most_rows, notifications_min_severity="OFF")
     try:
-        with session, session.begin_transaction(timeout=timeout) as transaction:
+        with opening as session:
+            transaction = session.begin_transaction(timeout=timeout)
             _check_plan(transaction.run(f"EXPLAIN {query}").consume())
             result = transaction.run(query)
             keys = result.keys()

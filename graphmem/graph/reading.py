@@ -25,8 +25,8 @@ def read_only(
     database: Database, query: str, parameters: Mapping[str, Any], timeout: float | None
 ) -> list[dict[str, Any]]:
     def run(session: neo4j.Session) -> list[dict[str, Any]]:
-        with sendable(), session.begin_transaction(timeout=timeout) as transaction:
-            result = transaction.run(query, dict(parameters))
+        with sendable():
+            result = session.begin_transaction(timeout=timeout).run(query, dict(parameters))
             keys = result.keys()
             return [dict(zip(keys, map(plain, row), strict=True)) for row in result]
 

@@ -27,7 +27,7 @@ def read_agent_memory(
         else connect(None, None, source, None)
     )
     try:
-        with connection.driver.session(
+        with connection.session(
             database=database, default_access_mode=READ_ACCESS, notifications_min_severity="OFF"
         ) as session:
             for name, read in _READERS.items():

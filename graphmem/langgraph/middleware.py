@@ -34,6 +34,7 @@ from graphmem.langgraph.turns import is_from_user, question, stored_ids
 from graphmem.langgraph.window import fitted
 from graphmem.model.checks import whole_number
 from graphmem.model.errors import InvalidInput, Unavailable
+from graphmem.model.forks import per_process
 from graphmem.model.prompts import PromptVersion, placeholders
 from graphmem.model.tokens import count_tokens
 from graphmem.model.window import MESSAGE_OVERHEAD
@@ -56,9 +57,10 @@ class _BoundState(AgentState[Any]):
 class _OpenTurns:
     """What was recalled for the turns under way. One that is interrupted for long recalls afresh."""
 
+    _lock = per_process(lambda _: threading.Lock())
+
     def __init__(self) -> None:
         self._texts: dict[object, tuple[float, str]] = {}
-        self._lock = threading.Lock()
 
     def get(self, key: object) -> str | None:
         with self._lock:

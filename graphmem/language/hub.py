@@ -1,9 +1,11 @@
 """Loading a Hugging Face model: from the cache with no network, else by one download."""
 
+import sys
 from collections.abc import Callable
 from typing import TypeVar
 
 from graphmem.model.errors import SetupError
+from graphmem.model.forks import at_fork
 
 T = TypeVar("T")
 
@@ -26,3 +28,12 @@ def load_from_hub(load: Callable[..., T], name: str) -> T:
             f"Could not load or download the model {name}: {cause:.200}. Check the name and your "
             "connection to huggingface.co (HF_ENDPOINT names a mirror), or pass a model's folder."
         ) from error
+
+
+def _keep_torch_to_one_thread() -> None:
+    """Its OpenMP pool would wait for ever for the parent's threads."""
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
+
+
+at_fork(after_in_child=_keep_torch_to_one_thread)

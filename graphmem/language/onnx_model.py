@@ -15,6 +15,7 @@ from graphmem.language.sentence_model import WindowedModel
 from graphmem.local.fetch import Job, fetch_once, one_line
 from graphmem.local.folders import cache_dir
 from graphmem.model.errors import SetupError
+from graphmem.model.forks import per_process
 
 _EXPORT_FORMAT = 2
 _MOST_THREADS = 8
@@ -62,17 +63,29 @@ def export_folder(name: str) -> Path:
     return cache_dir() / f"onnx-{_EXPORT_FORMAT}-{name.replace('/', '--')}"
 
 
-@cache
-def exported(name: str, export: Callable[[str, Path], None]) -> Exported:
-    def fill(job: Job) -> None:
+class _Export:
+    def __init__(self, name: str, export: Callable[[str, Path], None]) -> None:
+        self._name, self._export = name, export
+
+    @per_process
+    def loaded(self) -> Exported:
+        return Exported(fetch_once(export_folder(self._name).name, f"the model {self._name}", self._fill))
+
+    def _fill(self, job: Job) -> None:
         try:
-            export(name, job.staging)
+            self._export(self._name, job.staging)
         except (RuntimeError, ValueError, TypeError, ImportError) as error:
             raise SetupError(
-                f"Could not export {name} to ONNX: {one_line(error)}. To run it on torch, pass its folder."
+                f"Could not export {self._name} to ONNX: {one_line(error)}. "
+                "To run it on torch, pass its folder."
             ) from error
 
-    return Exported(fetch_once(export_folder(name).name, f"the model {name}", fill))
+
+_exports = cache(_Export)
+
+
+def exported(name: str, export: Callable[[str, Path], None]) -> Exported:
+    return _exports(name, export).loaded
 
 
 class OnnxModel(WindowedModel):

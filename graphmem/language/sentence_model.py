@@ -10,6 +10,7 @@ import numpy as np
 from graphmem.language.chunking import split_text
 from graphmem.language.embedding import Embedder, Matrix
 from graphmem.language.hub import load_from_hub
+from graphmem.model.forks import per_process
 
 
 class WindowedModel(Embedder):
@@ -52,19 +53,21 @@ class WindowedModel(Embedder):
 class SentenceModel(WindowedModel):
     """Any model, on torch."""
 
+    # The tokenizers of transformers refuse to be used by two threads at once.
+    _lock = per_process(lambda _: threading.Lock())
+
     def __init__(self, name_or_folder: str | Path) -> None:
         folder = Path(name_or_folder).expanduser()
         self.name = str(folder.resolve() if folder.is_dir() else name_or_folder)
-        # The tokenizers of transformers refuse to be used by two threads at once.
-        self._lock = threading.Lock()
-        self._model: Any = None
+
+    @per_process
+    def _model(self) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        return load_from_hub(SentenceTransformer, self.name)
 
     def _pooled(self, texts: list[str], role: str) -> Matrix:
         with self._lock:
-            if self._model is None:
-                from sentence_transformers import SentenceTransformer
-
-                self._model = load_from_hub(SentenceTransformer, self.name)
             return super()._pooled(texts, role)
 
     def _prefix(self, role: str) -> str:

@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -21,6 +22,7 @@ class Background:
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
+        self._process = os.getpid()
         self._serves_queue = False
         self._chores: dict[object, Callable[[], object]] = {}
         self._doing_chores = threading.Lock()
@@ -49,6 +51,9 @@ class Background:
 
     def close(self) -> None:
         """Goes on with what is due for a little while. The rest stays in the queue."""
+        # A forked child inherits its parent's exit handlers.
+        if os.getpid() != self._process:
+            return
         self._closing_at = time.monotonic() + _CLOSING_SECONDS
         self._urgent.set()
         self._woken.set()

@@ -1,7 +1,6 @@
 """Whose memory a node is."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, cast
 
 from graphmem.model.ids import derived_id
@@ -22,7 +21,7 @@ class Owner:
         """The `owner` property of each of its nodes."""
         return f"{self.kind}:{self.name}"
 
-    @cached_property
+    @property
     def uid(self) -> str:
         """The id of its own node, and its token in both search indexes."""
         return derived_id(self.key)

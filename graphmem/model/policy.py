@@ -1,7 +1,6 @@
 """What a caller can decide about a store's behaviour."""
 
 from datetime import timedelta
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -62,7 +61,7 @@ class Policy(Frozen):
     def archives(self) -> bool:
         return self.consolidate or self.cold_storage is not None
 
-    @cached_property
+    @property
     def lifetimes(self) -> Lifetimes:
         tick = timedelta(microseconds=1)
         ttls: dict[str, int | None] = {name: ttl // tick if ttl else None for name, ttl in self.ttl.items()}

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 from graphmem.model.candidates import Candidate
@@ -14,7 +13,7 @@ from graphmem.model.times import DISTANT_FUTURE, DISTANT_PAST, microseconds
 ALWAYS = (microseconds(DISTANT_PAST), microseconds(DISTANT_FUTURE))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scope:
     owner: Owner
     kinds: tuple[str, ...]
@@ -29,31 +28,21 @@ class Scope:
     filter: dict[str, Any] | None = None
     lifetimes: Lifetimes = field(default_factory=lambda: Policy().lifetimes)
 
+    def __post_init__(self) -> None:
+        self.owners = {owner.key: owner for owner in (self.owner, *self.spaces)}
+        self.known_by = microseconds(self.known_at or DISTANT_FUTURE)
+        self._asked = microseconds(self.since or DISTANT_PAST), microseconds(self.until or DISTANT_FUTURE)
+        # When a message must have been said. One from after `as_of` is not said yet.
+        end = min(self._asked[1], microseconds(self.as_of) + 1) if self.as_of else self._asked[1]
+        self.period = self._asked[0], end
+
     @property
     def everything_ages(self) -> bool:
         return self.lifetimes.by_retention["long_term"] is not None
 
-    @cached_property
-    def owners(self) -> dict[str, Owner]:
-        return {owner.key: owner for owner in (self.owner, *self.spaces)}
-
     @property
     def moment(self) -> datetime:
         return self.as_of or self.now
-
-    @cached_property
-    def period(self) -> tuple[int, int]:
-        """When a message must have been said. One from after `as_of` is not said yet."""
-        end = min(self._asked[1], microseconds(self.as_of) + 1) if self.as_of else self._asked[1]
-        return self._asked[0], end
-
-    @cached_property
-    def known_by(self) -> int:
-        return microseconds(self.known_at or DISTANT_FUTURE)
-
-    @cached_property
-    def _asked(self) -> tuple[int, int]:
-        return microseconds(self.since or DISTANT_PAST), microseconds(self.until or DISTANT_FUTURE)
 
     def admits(self, candidate: Candidate) -> bool:
         """The indexes filter seeds by the same rules. This also covers what traversal reaches."""

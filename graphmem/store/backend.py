@@ -15,6 +15,7 @@ from graphmem.language.sentence_model import SentenceModel
 from graphmem.local.folders import default_store
 from graphmem.model.checks import Checks
 from graphmem.model.errors import IncompatibleStore, InvalidInput
+from graphmem.model.forks import per_process
 from graphmem.model.ids import new_id
 from graphmem.model.owners import Owner
 from graphmem.model.policy import Policy
@@ -41,6 +42,10 @@ def build_embedder(choice: "str | Path | Embeddings") -> Embedder:
 
 
 class Backend:
+    # Kept, since starting one costs a recall 0.3 ms. They start on demand, and end with this object.
+    query_threads = per_process(lambda _: ThreadPoolExecutor(_MOST_QUERIES_AT_ONCE, "graphmem-query"))
+    _binding = per_process(lambda _: threading.Lock())
+
     def __init__(
         self,
         database: Database,
@@ -53,8 +58,6 @@ class Backend:
         self.policy = policy
         self.checks = Checks(policy)
         self._clock = clock
-        # Kept, since starting one costs a recall 0.3 ms. They start on demand, and end with this object.
-        self.query_threads = ThreadPoolExecutor(_MOST_QUERIES_AT_ONCE, "graphmem-query")
         self.filtered_search = server_version(database) >= FILTERED_SEARCH_SINCE
         migrate(database)
 
@@ -81,7 +84,6 @@ class Backend:
             self._embedder: Embedder | None = build_embedder(self._stored_embedder)
         else:
             self._embedder = embedder
-        self._binding = threading.Lock()
         self.embedder_id: str | None = None
         settings.ensure_vector_index(database, stored, filtered=self.filtered_search)
 

@@ -6,7 +6,6 @@ A save takes its locks and writes in one statement, since a graph saves several 
 import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from graphmem.graph.database import Tx
@@ -28,7 +27,7 @@ class Thread:
     user: Owner | None = None
     """Who is asking. With no user it is the application itself, which may use any thread."""
 
-    @cached_property
+    @property
     def uid(self) -> str:
         return derived_id("thread", self.name)
 

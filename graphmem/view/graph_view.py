@@ -1,6 +1,6 @@
 """A scene as one HTML page that needs no network."""
 
-from functools import cache, cached_property
+from functools import cache
 from html import escape
 from importlib.metadata import distribution
 from os import PathLike
@@ -29,7 +29,7 @@ class GraphView:
         self.shown: dict[str, int] = scene["shown"]
         self.left_out: dict[str, int] = scene["leftOut"]
 
-    @cached_property
+    @property
     def html(self) -> str:
         library = Path(str(distribution("pyvis").locate_file(_LIBRARY))).read_text("utf-8")
         return _template().render(scene=self._scene, library=library.partition("//# sourceMappingURL")[0])

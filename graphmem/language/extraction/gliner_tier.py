@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from os import PathLike
@@ -14,6 +13,7 @@ from graphmem.language.extraction.findings import LONGEST_NAME
 from graphmem.language.extraction.spacy_tier import SpacyExtractor
 from graphmem.model.errors import InvalidInput, SetupError
 from graphmem.model.extraction import USER, Extraction, Extractor, Mention, Utterance
+from graphmem.model.forks import per_process
 from graphmem.model.names import name_key
 
 DEFAULT_MODEL = "urchade/gliner_multi-v2.1"  # Apache-2.0, unlike the first GLiNER models.
@@ -28,6 +28,8 @@ _PARTICLE = re.compile(r"(?:에서는?|에게|한테|으로|이랑|이?[은는�
 
 class GlinerExtractor:
     """`model` is a Hugging Face name or a folder. `base` gives the claims: by default, spaCy."""
+
+    _lock = per_process(lambda _: Lock())
 
     def __init__(
         self,
@@ -48,9 +50,8 @@ class GlinerExtractor:
         self._source = str(model)
         self._threshold = threshold
         self._base = base or SpacyExtractor()
-        self._lock = Lock()
 
-    @cached_property
+    @per_process
     def _model(self) -> Any:
         gliner = import_gliner()
         try:

@@ -12,10 +12,13 @@ from graphmem.language.extraction.passages import Passage, split_passages
 from graphmem.language.extraction.vocabulary import load_vocabulary
 from graphmem.model.errors import InvalidInput
 from graphmem.model.extraction import Extraction, Utterance
+from graphmem.model.forks import per_process
 
 
 class SpacyExtractor:
     """Reads English and Korean with no LLM. `vocabulary` names TOML files that add to the built-in words."""
+
+    _lock = per_process(lambda _: Lock())
 
     def __init__(self, *, language: str = "en", vocabulary: Iterable[str | PathLike[str]] = ()) -> None:
         if language not in ("en", "ko"):
@@ -27,7 +30,6 @@ class SpacyExtractor:
         }
         self._usual_script = "Hangul" if language == "ko" else "Latin"
         self._warned: set[str] = set()
-        self._lock = Lock()
 
     def extract(self, messages: Sequence[Utterance]) -> list[Extraction]:
         passages = [split_passages(message.text, self._usual_script) for message in messages]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 from graphmem.language.dates import find_dates
@@ -19,6 +19,7 @@ from graphmem.language.extraction.findings import Findings
 from graphmem.language.extraction.passages import Passage, last_question, last_sentences, split_sentences
 from graphmem.language.extraction.vocabulary import Lexicon
 from graphmem.model.extraction import Utterance
+from graphmem.model.forks import per_process
 from graphmem.model.names import name_key
 
 _INNER_CAPITAL = re.compile(r".[A-ZÀ-Þ]")
@@ -41,15 +42,15 @@ class EnglishReader:
         self._lexicon = lexicon
         self._on_foreign = on_foreign
 
-    @cached_property
+    @per_process
     def _pipeline(self) -> Pipeline:
         return Pipeline()
 
-    @cached_property
+    @per_process
     def _names(self) -> NameFinder:
         return NameFinder(self._lexicon, self._pipeline.dictionary)
 
-    @cached_property
+    @per_process
     def _claims(self) -> ClaimReader:
         return ClaimReader(self._lexicon, self._pipeline.dictionary)
 

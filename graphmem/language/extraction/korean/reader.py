@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cached_property
 
 from graphmem.language.dates import find_dates
 from graphmem.language.extraction.aliases import find_aliases
@@ -16,6 +15,7 @@ from graphmem.language.extraction.korean.replies import complete_reply
 from graphmem.language.extraction.passages import Passage, last_question, split_sentences
 from graphmem.language.extraction.vocabulary import Lexicon
 from graphmem.model.extraction import Utterance
+from graphmem.model.forks import per_process
 
 _QUOTED_SENTENCE = re.compile(r"([\"']).*(?:[다요어아야][.!?]?)\1|^[^\"]*\"[^\"]*$")
 
@@ -24,7 +24,7 @@ class KoreanReader:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
 
-    @cached_property
+    @per_process
     def _analyser(self) -> Analyser:
         return Analyser()
 
