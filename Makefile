@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: browser demo test lint install
+.PHONY: browser check demo install lint lock quick-tests test
 
 demo: install
 	$(BIN)/graphmem demo
@@ -9,11 +9,17 @@ demo: install
 test: install browser
 	$(BIN)/pytest -n 2 --dist loadfile
 
+check: install
+	$(MAKE) --jobs 2 --output-sync lint quick-tests
+
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+quick-tests: install
+	$(BIN)/pytest -q -m "not server"
 
 # The graph view is tested in Chromium. Root on Debian gets it installed, and anyone else is told how.
 browser:
@@ -23,11 +29,16 @@ browser:
 
 install: .venv/synced
 
+# Versions only, with no addresses, so that anyone's mirrors apply. UPGRADE=--upgrade moves the pins on.
+lock: | $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --group dev --no-annotate \
+	--custom-compile-command "make lock" $(UPGRADE) pyproject.toml --output-file requirements.lock
+
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock uv
 
-# --inexact keeps uv itself, which is not a dependency of the project. Without bytecode, importing torch takes 20 s.
-.venv/synced: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv sync --compile-bytecode --inexact --all-extras --all-groups --python $(BIN)/python
+# Without bytecode, importing torch takes 20 s.
+.venv/synced: pyproject.toml requirements.lock | $(BIN)/uv
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable .
 	touch $@

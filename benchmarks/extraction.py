@@ -11,11 +11,11 @@ from time import process_time
 from typing import Any, NamedTuple
 
 from benchmarks import harness, recall_sets
-from graphmem.language.extraction import build_extractor
-from graphmem.language.extraction.english.pipeline import MODEL
+from graphmem.extraction.choice import build_extractor
+from graphmem.extraction.english.pipeline import MODEL
+from graphmem.extraction.records import USER, Claim, Extractor, Utterance
 from graphmem.local.pipelines import spacy_pipeline
-from graphmem.model.extraction import USER, Claim, Extractor, Utterance
-from graphmem.model.names import name_key
+from graphmem.text.names import name_key
 
 LABELS = Path(__file__).parent / "labels"
 SAID_AT = datetime(2025, 6, 18, 12, tzinfo=UTC)

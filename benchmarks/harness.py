@@ -14,8 +14,8 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 
 from graphmem import Extraction, GraphMemory, Utterance
-from graphmem.language.terms import terms
 from graphmem.local.server import LocalServer
+from graphmem.text.terms import terms
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from langchain_core.messages import BaseMessage
 
 from benchmarks.harness import FastEmbedder, parser, temporary_folder
 from graphmem import GraphMemory
-from graphmem.language.hub import load_from_hub
+from graphmem.inference.hub import load_from_hub
 
 BATCHES = (
     ("I live in Ghent.", "My sister is allergic to sesame."),

@@ -12,9 +12,9 @@ import psutil
 from benchmarks import filler
 from benchmarks.harness import FastEmbedder, interleaved, p50, p95, parser, temporary_folder
 from graphmem import GraphMemory, Policy, UserMemory
-from graphmem.graph.database import Tx
+from graphmem.core.owners import Owner
+from graphmem.db.database import Tx
 from graphmem.local.server import LocalServer
-from graphmem.model.owners import Owner
 from graphmem.store import chunks, settings
 
 _TURNS_A_SESSION = 20

@@ -1,12 +1,12 @@
 // Retention. What is left of an expired message is an Expired node with its id and none of its words.
 
 // name: age
-// The fields of model.retention.Age, for the message n.
-[n.retention, n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond,
- toInteger(n.ttl_seconds * 1000000), n.importance, coalesce(n.uses, 0),
- n.last_used_at.epochSeconds * 1000000 + n.last_used_at.microsecond,
- size([(n)<-[:DERIVED_FROM]-(d:Decision) | 1]) > 0,
- head([(n)-[:FOR_TASK]->(t) | t.completed_at.epochSeconds * 1000000 + t.completed_at.microsecond])]
+// The fields of retention.Age, for the message n.
+{retention: n.retention, recorded_at: n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond,
+ ttl: toInteger(n.ttl_seconds * 1000000), importance: n.importance, uses: coalesce(n.uses, 0),
+ last_used_at: n.last_used_at.epochSeconds * 1000000 + n.last_used_at.microsecond,
+ behind_a_decision: size([(n)<-[:DERIVED_FROM]-(d:Decision) | 1]) > 0,
+ task_completed_at: head([(n)-[:FOR_TASK]->(t) | t.completed_at.epochSeconds * 1000000 + t.completed_at.microsecond])}
 
 // name: has_own_ttl
 (n.retention IN ['session', 'task'] OR n.ttl_seconds IS NOT NULL)
@@ -17,8 +17,10 @@ WHERE n:Message AND NOT n:GraphMemQueued
   AND ($all OR
   // include: ageing.has_own_ttl
   )
-RETURN n.uid, n.session, n.wording, [n.at.epochMillis, n.turn], n.length, n.role = 'tool' AND n.cold_checksum IS NULL,
+RETURN n.uid AS id, n.session AS session, n.wording AS wording, n.at.epochMillis AS at, n.turn AS turn,
+  n.length AS length, n.role = 'tool' AND n.cold_checksum IS NULL AS is_hot_tool_output,
 // include: ageing.age
+AS age
 
 // name: count_uses
 UNWIND $uses AS use
@@ -81,9 +83,9 @@ WITH DISTINCT stated.series AS series, stated.predicate AS predicate
 RETURN predicate,
        COLLECT {
          MATCH (c:GraphMem {series: series}) WHERE c:Claim
-         RETURN [c.uid, c.value_key, c.measure, c.message, c.expired IS NOT NULL]
-       },
-       COLLECT { MATCH (f:GraphMem {series: series}) WHERE f:Fact RETURN [f.uid, f.value_key] }
+         RETURN c {.uid, .value_key, .measure, .message, .expired}
+       } AS claims,
+       COLLECT { MATCH (f:GraphMem {series: series}) WHERE f:Fact RETURN f {.uid, .value_key} } AS facts
 
 // name: thin_out
 // An expired claim that only repeated what held changes no interval. The first and the last ten stay.
@@ -109,11 +111,6 @@ WHERE NOT EXISTS { (chunk)<-[:INDEXED_AS]-(c) WHERE c.expired IS NULL }
   AND NOT EXISTS { (chunk)-[:PART_OF]->(f) WHERE f.valid_to IS NULL }
 DETACH DELETE chunk
 
-// name: bulky_calls
-MATCH (c:GraphMem {owner: $owner, kind: 'tool_call'})
-WHERE c.result_bytes >= $bytes AND c.cold_checksum IS NULL
-RETURN c.uid, c.result_bytes
-
 // name: shorten
 // Of a bulky tool message, the first chunk stays.
 UNWIND $messages AS row
@@ -132,10 +129,6 @@ WITH collect(n) AS newest_first
 UNWIND range(0, size(newest_first) - 1) AS place
 WITH newest_first[place] AS n, place
 WHERE place >= $keep OR n.recorded_at < $before
-RETURN n.uid
-
-// name: expired_items
-MATCH (n:GraphMem {owner: $owner, kind: 'item'}) WHERE n.expires_at <= $now
 RETURN n.uid
 
 // name: withdraw_copies

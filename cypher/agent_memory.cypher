@@ -18,7 +18,7 @@ RETURN t.id AS id, t.task AS task, t.outcome AS outcome, t.success AS success, t
   coalesce(t.user_identifier, head([(u:User)-[:HAS_TRACE]->(t) | u.identifier])) AS user,
   COLLECT {
     MATCH (t)-[:HAS_STEP]->(s)
-    RETURN [['Thought', s.thought], ['Action', s.action], ['Observation', s.observation]] ORDER BY s.step_number
+    RETURN s {.thought, .action, .observation} AS step ORDER BY s.step_number
   } AS steps
 ORDER BY at, id
 

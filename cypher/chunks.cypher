@@ -19,7 +19,7 @@ CALL db.create.setNodeVectorProperty(c, 'embedding', row.embedding)
 // name: texts
 UNWIND $uids AS uid
 MATCH (c:GraphMem {uid: uid})
-RETURN c.uid, c.heading, c.text
+RETURN c.uid AS uid, c.heading AS heading, c.text AS text
 
 // name: delete_of
 UNWIND $uids AS uid

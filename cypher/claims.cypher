@@ -26,18 +26,18 @@ CALL (wanted) {
 }
 WITH wanted, nodes, wanted.values IS NULL OR any(n IN nodes WHERE n.measure OR n.value_key = '') AS whole
 WITH wanted, [n IN nodes WHERE whole OR n.value_key IN wanted.values] AS nodes
-RETURN wanted.series,
+RETURN wanted.series AS series,
        COLLECT {
          UNWIND nodes AS c
          WITH c WHERE c:Claim
-         RETURN c {.*, names: [(c)-[name:NAMES]->(e) | [name.role, e.uid, e.name]]}
+         RETURN c {.*, names: [(c)-[name:NAMES]->(e) | {role: name.role, uid: e.uid, name: e.name}]}
        } AS claims,
-       [f IN nodes WHERE f:Fact | [f.uid, f.digest, f.valid_to IS NULL, f.personal]] AS facts
+       [f IN nodes WHERE f:Fact | f {.uid, .digest, .text, .personal, open: f.valid_to IS NULL}] AS facts
 
 // name: by_id
 UNWIND $uids AS uid
 MATCH (c:GraphMem {uid: uid})
-RETURN c {.*, names: [(c)-[name:NAMES]->(e) | [name.role, e.uid, e.name]]}
+RETURN c {.*, names: [(c)-[name:NAMES]->(e) | {role: name.role, uid: e.uid, name: e.name}]}
 
 // name: of_messages
 UNWIND $uids AS uid
@@ -53,7 +53,7 @@ RETURN DISTINCT c.uid
 
 // name: supporting
 MATCH (f:GraphMem {uid: $fact})-[:SUPPORTED_BY]->(c:GraphMem)
-RETURN c.uid, head([(c)-[:STATED_IN]->(m) | m.uid])
+RETURN c.uid AS claim, head([(c)-[:STATED_IN]->(m) | m.uid]) AS message
 
 // name: endings_by_caller
 // The caller's endings that would end nothing once these claims are gone. They hold the same words.
@@ -83,4 +83,4 @@ DETACH DELETE chunk
 MATCH (c:GraphMem {owner: $owner, kind: 'claim'})
 WHERE ($subject IS NULL OR EXISTS { (c)-[:NAMES {role: 'subject'}]->(:GraphMem {uid: $subject}) })
   AND ($predicate IS NULL OR c.predicate = $predicate)
-RETURN DISTINCT c.series, c.predicate
+RETURN DISTINCT c.series AS series, c.predicate AS predicate

@@ -13,11 +13,11 @@ RETURN createStatement
 
 // name: nodes
 MATCH (n)
-RETURN elementId(n), labels(n), properties(n)
+RETURN elementId(n) AS id, labels(n) AS labels, properties(n) AS properties
 
 // name: links
 MATCH (from)-[link]->(to)
-RETURN elementId(from), elementId(to), type(link), properties(link)
+RETURN elementId(from) AS start, elementId(to) AS end, type(link) AS type, properties(link) AS properties
 
 // name: create_nodes
 UNWIND $nodes AS row
@@ -28,17 +28,17 @@ CALL (n, row) {
   WITH * WHERE row.embedding IS NOT NULL
   CALL db.create.setNodeVectorProperty(n, 'embedding', row.embedding)
 }
-RETURN row.id, elementId(n)
+RETURN row.id AS old, elementId(n) AS new
 
 // name: create_links
 UNWIND $links AS row
-MATCH (from) WHERE elementId(from) = row[0]
-MATCH (to) WHERE elementId(to) = row[1]
-CREATE (from)-[link:$(row[2])]->(to)
-SET link = row[3]
+MATCH (from) WHERE elementId(from) = row.start
+MATCH (to) WHERE elementId(to) = row.end
+CREATE (from)-[link:$(row.type)]->(to)
+SET link = row.properties
 
 // name: size
-RETURN COUNT { MATCH (n) }, COUNT { MATCH ()-[link]->() }
+RETURN COUNT { MATCH (n) } AS nodes, COUNT { MATCH ()-[link]->() } AS links
 
 // name: await_indexes
 CALL db.awaitIndexes(86400)

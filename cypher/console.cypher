@@ -9,9 +9,9 @@ TERMINATE TRANSACTIONS id YIELD message
 RETURN message
 
 // name: names
-RETURN COLLECT { CALL db.labels() YIELD label RETURN label },
-       COLLECT { CALL db.relationshipTypes() YIELD relationshipType RETURN relationshipType },
-       COLLECT { CALL db.propertyKeys() YIELD propertyKey RETURN propertyKey }
+RETURN COLLECT { CALL db.labels() YIELD label RETURN label } AS labels,
+       COLLECT { CALL db.relationshipTypes() YIELD relationshipType RETURN relationshipType } AS types,
+       COLLECT { CALL db.propertyKeys() YIELD propertyKey RETURN propertyKey } AS keys
 
 // name: keys_of_label
 // A sample is enough for completion.

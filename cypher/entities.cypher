@@ -6,7 +6,7 @@ UNWIND $uids AS uid
 MATCH (n:GraphMem {uid: uid})
 OPTIONAL MATCH (n)-[:ALIAS_OF]->(target:GraphMem)
 WITH uid, coalesce(target, n) AS e
-RETURN uid, e {.uid, .name, .type, .aliases}
+RETURN uid, e {.uid, .name, .type, .aliases} AS entity
 
 // name: write
 MATCH (o:GraphMem {uid: $owner_uid})
@@ -132,16 +132,16 @@ CALL (kept, leaving) {
 WITH alias, kept, leaving
 SET alias.aliases = COLLECT { MATCH (a:GraphMem)-[:ALIAS_OF]->(alias) RETURN a.name ORDER BY a.name },
     kept.aliases = COLLECT { MATCH (a:GraphMem)-[:ALIAS_OF]->(kept) RETURN a.name ORDER BY a.name }
-RETURN kept.uid, leaving
+RETURN kept.uid AS kept, leaving
 
 // name: adjacent
 UNWIND $uids AS uid
 MATCH (:GraphMem {uid: uid})<-[:SUBJECT|OBJECT]-(f:GraphMem)-[:SUBJECT|OBJECT]->(e:GraphMem)
 WHERE NOT f.negated
   // include: facts.holds
-RETURN uid, f.uid, e {.uid, .name, .type, .aliases} ORDER BY e.name, f.uid
+RETURN uid AS origin, f.uid AS fact, e {.uid, .name, .type, .aliases} AS entity ORDER BY e.name, f.uid
 
-// name: standing
+// name: alias_state
 MATCH (n:GraphMem {uid: $uid})
 RETURN n {.name, .origin, .parted, has_aliases: coalesce(n.aliases <> [], false),
   alias_of: head([(n)-[:ALIAS_OF]->(e) | e.uid])}
@@ -151,15 +151,15 @@ UNWIND ['entity', 'alias'] AS kind
 MATCH (n:GraphMem {owner: $owner, kind: kind})
 WHERE n.name =~ '(?s).+[ -].+[ -].+'
   AND (n.name STARTS WITH $initial OR toLower(n.name) STARTS WITH 'the ')
-RETURN n.name, coalesce(head([(n)-[:ALIAS_OF]->(e) | e.uid]), n.uid)
+RETURN n.name AS name, coalesce(head([(n)-[:ALIAS_OF]->(e) | e.uid]), n.uid) AS entity
 
 // name: grounds
 // For entities with aliases: is the main name still used, and is each alias, alone and beside another name?
 UNWIND $uids AS uid
 MATCH (e:GraphMem {uid: uid}) WHERE e.aliases <> []
 WITH e, COLLECT { MATCH (e)<-[use:MENTIONS|NAMES]-() RETURN DISTINCT coalesce(use.also, []) + use.named } AS uses
-RETURN e.uid, any(names IN uses WHERE e.uid IN names), COLLECT {
+RETURN e.uid AS entity, any(names IN uses WHERE e.uid IN names) AS name_is_used, COLLECT {
   MATCH (alias:GraphMem)-[:ALIAS_OF]->(e) WHERE any(names IN uses WHERE alias.uid IN names)
   RETURN alias {.uid, .name, .origin, given: any(names IN uses WHERE alias.uid IN names AND size(names) > 1)}
   ORDER BY size(coalesce(alias.through, [])), size(alias.name) DESC
-}
+} AS aliases

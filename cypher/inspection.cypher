@@ -20,4 +20,4 @@ RETURN {kind: kind, tier: tier, records: records, bytes: bytes} ORDER BY kind, t
 // name: usage
 MATCH (o:GraphMem)
 WHERE (o.owner STARTS WITH 'user:' AND o.kind = 'user') OR (o.owner STARTS WITH 'space:' AND o.kind = 'space')
-RETURN sum(coalesce(o.recalled, 0)), sum(coalesce(o.used, 0))
+RETURN sum(coalesce(o.recalled, 0)) AS recalled, sum(coalesce(o.used, 0)) AS used

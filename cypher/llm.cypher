@@ -9,8 +9,8 @@ CALL (e) {
     // include: facts.holds
   RETURN f ORDER BY f.personal DESC, f.at.epochMillis DESC LIMIT $limit
 }
-RETURN DISTINCT CASE WHEN f.negated THEN 'not: ' ELSE '' END + f.subject + ' ' + f.predicate + ' ' + f.object,
-  coalesce(f.personal, false)
+RETURN DISTINCT CASE WHEN f.negated THEN 'not: ' ELSE '' END + f.subject + ' ' + f.predicate + ' ' + f.object AS line,
+  coalesce(f.personal, false) AS personal
 
 // name: count
 MATCH (o:GraphMem {uid: $uid})

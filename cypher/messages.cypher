@@ -57,7 +57,7 @@ CALL (o, created) {
   FOREACH (first IN CASE WHEN 'message' IN o.kinds THEN [] ELSE [true] END | SET o.kinds = o.kinds + 'message')
   // include: owners.merge_projects // if: projects
 }
-RETURN o.life, o.erasing, olds, known, created, o.messages_added
+RETURN o.life AS life, o.erasing AS erasing, olds, known, created, coalesce(o.messages_added, 0) AS ever_added
 
 // name: relink
 UNWIND $sessions AS uid
@@ -112,7 +112,7 @@ MATCH (m:GraphMem {uid: uid})
 WHERE m.owner = $owner AND m:GraphMemQueued
 RETURN
 // include: messages.record
-, head([(previous)-[:NEXT]->(m) | previous {.uid, .text, .role, .name, .session, at: toString(previous.at)}])
+AS node, head([(p)-[:NEXT]->(m) | p {.uid, .text, .role, .name, .session, at: toString(p.at)}]) AS previous
 
 // name: mark_read
 // A message that was forgotten or changed while the models ran is left out.

@@ -12,7 +12,7 @@ SET o.kind = $properties.kind
 // include: owners.take_lock
 WITH o
 MATCH (s:GraphMem {uid: 'store'})
-RETURN properties(o), s {.single_valued, .embedder_id}
+RETURN properties(o) AS state, s {.single_valued, .embedder_id} AS store
 
 // name: keys
 MATCH (o:GraphMem)

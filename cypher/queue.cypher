@@ -18,7 +18,8 @@ WITH n ORDER BY n.due_at LIMIT $limit
 SET n.kind = n.kind
 WITH n WHERE n:GraphMemQueued
 SET n.due_at = $until, n.lease = $lease
-RETURN n.uid, n.owner, coalesce(n.job, 'read'), n.arguments, coalesce(n.length, 0), coalesce(n.attempts, 0)
+RETURN n.uid AS id, n.owner AS owner, coalesce(n.job, 'read') AS task, coalesce(n.arguments, '{}') AS arguments,
+  coalesce(n.length, 0) AS size, coalesce(n.attempts, 0) AS attempts
 
 // name: anything_due
 RETURN EXISTS { MATCH (n:GraphMemQueued) WHERE n.due_at <= $now AND ($has_llm OR n.needs_llm IS NULL) }
@@ -49,18 +50,17 @@ CALL () {
   MATCH (n:GraphMemQueued) WHERE n.due_at < $never
   RETURN count(n) AS queued, min(n.recorded_at) AS oldest_queued_at
 }
-RETURN {queued: queued, oldest_queued_at: oldest_queued_at,
-        parked: COUNT { MATCH (n:GraphMemQueued) WHERE n.due_at >= $never }},
+RETURN queued, oldest_queued_at, COUNT { MATCH (n:GraphMemQueued) WHERE n.due_at >= $never } AS parked,
        COLLECT {
          MATCH (n:GraphMemQueued) WHERE n.due_at >= $never
          RETURN {id: n.uid, owner: n.owner, task: coalesce(n.job, 'read'), attempts: n.attempts, error: n.error}
          ORDER BY n.recorded_at LIMIT 100
-       }
+       } AS failures
 
 // name: leases
 // What other workers hold. It changes whenever one of them shows a sign of life.
 MATCH (n:GraphMemQueued) WHERE n.due_at < $never AND n.lease IS NOT NULL
-RETURN count(n), max(n.due_at)
+RETURN count(n) AS count, max(n.due_at) AS latest
 
 // name: pending_messages
 MATCH (m:GraphMemQueued {owner: $owner})

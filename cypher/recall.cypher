@@ -2,25 +2,26 @@
 
 // name: candidate
 // What ranking needs to know of the node n.
-[n.uid, n.kind, n.owner, n.at.epochSeconds * 1000000 + n.at.microsecond, n.project, n.session,
- n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond, // if: known_at
- null, // unless: known_at
- CASE WHEN n:Message THEN [
-   n.role, n.name, n.length, n.turn, n.traits,
-   head([(s)-[:HAS_MESSAGE]->(n) | [s.with_assistant, s.turns]]),
-   [(n)<-[:STATED_IN]-(c)<-[:SUPPORTED_BY]-(f) |
-     [f.uid, CASE WHEN f.valid_to IS NOT NULL AND c.stance <> 'end' AND size([(f)-[:ENDED_BY]->(c) | 1]) = 0
-                  THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END]],
-   CASE WHEN $ageing OR
+{id: n.uid, kind: n.kind, owner: n.owner, project: n.project, session: n.session,
+ at: n.at.epochSeconds * 1000000 + n.at.microsecond,
+ recorded_at: n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond, // if: known_at
+ message: CASE WHEN n:Message THEN {
+   role: n.role, speaker: n.name, length: n.length, turn: n.turn, traits: coalesce(n.traits, []),
+   chat: head([(s)-[:HAS_MESSAGE]->(n) | s {.with_assistant, .turns}]),
+   facts: [(n)<-[:STATED_IN]-(c)<-[:SUPPORTED_BY]-(f) | {id: f.uid, closed_at:
+     CASE WHEN f.valid_to IS NOT NULL AND c.stance <> 'end' AND size([(f)-[:ENDED_BY]->(c) | 1]) = 0
+          THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END}],
+   age: CASE WHEN $ageing OR
    // include: ageing.has_own_ttl
    THEN
    // include: ageing.age
    END
- ] WHEN n:Fact THEN [
-   n.valid_from.epochSeconds * 1000000 + n.valid_from.microsecond,
-   n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond,
-   n.personal, n.recent_sources, n.recent_sessions
- ] END]
+ } END,
+ fact: CASE WHEN n:Fact THEN {
+   valid_from: n.valid_from.epochSeconds * 1000000 + n.valid_from.microsecond,
+   valid_to: n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond,
+   personal: n.personal, sources: n.recent_sources, sessions: n.recent_sessions
+ } END}
 
 // name: chunk_is_in_scope
 AND (projects IS NULL OR c.project_hash IN projects)
@@ -94,7 +95,8 @@ CALL (owner, owner_key, kinds, projects, lucene, since, until) {
   RETURN kind, place, best[place][0] AS c, best[place][1] AS score
 }
 WITH c, kind, place, score, [(c)-[:PART_OF]->(n) | n] AS records
-WITH collect([kind, score, c.uid, c.terms, [n IN records | n.uid]]) AS matches, collect(records) AS found,
+WITH collect({kind: kind, score: score, chunk: c.uid, terms: c.terms, records: [n IN records | n.uid]}) AS matches,
+     collect(records) AS found,
      collect(CASE WHEN kind = 'message' AND place < $turns THEN records[0] END) AS starts
 CALL (starts) {
   // Between people, turns share their topic. With an assistant, only its reply tells of the turn before.
@@ -105,17 +107,17 @@ CALL (starts) {
   WHERE NOT s.with_assistant OR (n.role = 'user' AND abs(n.turn - m.turn) = 1 AND (n)-[:NEXT]->(m))
   RETURN collect(DISTINCT n) AS around
 }
-RETURN matches, head(COLLECT { MATCH (s:GraphMem {uid: 'store'}) RETURN s.embedder_id }), COLLECT {
+RETURN matches, head(COLLECT { MATCH (s:GraphMem {uid: 'store'}) RETURN s.embedder_id }) AS embedder_id, COLLECT {
   UNWIND found + [around] AS records
   UNWIND records AS n
   WITH DISTINCT n WHERE NOT n.uid IN $known
-  RETURN [
+  RETURN {candidate:
     // include: recall.candidate
-    , CASE WHEN n IN around THEN head([(n)<-[:PART_OF]-(c) | [c.uid, c.terms]]) END]
-}
+    , chunk: CASE WHEN n IN around THEN head([(n)<-[:PART_OF]-(c) | {chunk: c.uid, terms: c.terms}]) END}
+} AS found
 
 // name: spread
-// One hop from the best candidates, as rows of (from, how, to, detail), and the records that are ahead.
+// One hop from the best candidates, and the records that are ahead.
 CYPHER 25 // if: vector_type
 CALL () {
   UNWIND $naming AS uid
@@ -131,7 +133,7 @@ CALL () {
   MATCH (e)<-[naming:MENTIONS|SUBJECT|OBJECT]-(n)
   // A fact that a message stated is reached through that message.
   WHERE n <> m AND (NOT n:Fact OR NOT $with_messages OR n.recent_sources = [])
-  RETURN uid, 'entity' AS how, n, [e.uid, e.name, mentions, naming.leads] AS detail
+  RETURN uid, 'entity' AS how, n, {id: e.uid, name: e.name, mentions: mentions, leads: naming.leads} AS detail
   UNION ALL
   UNWIND $closed AS uid
   MATCH (old:GraphMem {uid: uid})
@@ -145,17 +147,18 @@ CALL () {
   RETURN old.uid AS uid, 'replaced' AS how, n, null AS detail
   UNION ALL
   UNWIND $sources AS pair
-  MATCH (n:GraphMem {uid: pair[1]})
-  RETURN pair[0] AS uid, 'source' AS how, n, null AS detail
+  MATCH (n:GraphMem {uid: pair.message})
+  RETURN pair.fact AS uid, 'source' AS how, n, null AS detail
 }
-WITH collect([uid, how, n.uid, detail]) AS links, collect(DISTINCT n) AS reached
+WITH collect({origin: uid, how: how, target: n.uid, entity: detail}) AS links, collect(DISTINCT n) AS reached
 RETURN links, COLLECT {
   UNWIND reached AS n
   WITH n WHERE NOT n.uid IN $known
-  RETURN [
+  RETURN {candidate:
     // include: recall.candidate
-    , [c IN [(n)<-[:PART_OF]-(c) | c][..8] | [vector.similarity.cosine(c.embedding, $vector), c.uid, c.terms]]]
-},
+    , chunks: [c IN [(n)<-[:PART_OF]-(c) | c][..8] |
+      {score: vector.similarity.cosine(c.embedding, $vector), chunk: c.uid, terms: c.terms}]}
+} AS reached,
 // include: recall.records
 
 // name: metadata
@@ -163,7 +166,7 @@ UNWIND $owners AS owner
 UNWIND $kinds AS kind
 MATCH (n:GraphMem {owner: owner, kind: kind})
 WHERE NOT n:Chunk
-RETURN n.metadata, collect(n.uid)
+RETURN n.metadata AS metadata, collect(n.uid) AS uids
 
 // name: facts_stated_in
 UNWIND $uids AS uid
@@ -174,23 +177,23 @@ RETURN DISTINCT f.uid
 // The timelines that these messages and statements belong to.
 UNWIND $uids AS uid
 MATCH (:GraphMem {uid: uid})<-[:STATED_IN|INDEXED_AS]-(c)
-RETURN DISTINCT c.owner, c.series, c.predicate
+RETURN DISTINCT c.owner AS owner, c.series AS series, c.predicate AS predicate
 
 // name: hits
 RETURN
 // include: recall.records
 
 // name: records
-[COLLECT {
+{turns: COLLECT {
    UNWIND $messages AS uid
    MATCH (m:GraphMem {uid: uid}) WHERE m:Message
    RETURN
    // include: messages.record
  },
- COLLECT {
+ facts: COLLECT {
    UNWIND $facts AS uid
    MATCH (f:GraphMem {uid: uid})
    RETURN
    // include: facts.record
  },
- COLLECT { UNWIND $texts AS uid MATCH (n:GraphMem {uid: uid}) RETURN [uid, n.text] }]
+ texts: COLLECT { UNWIND $texts AS uid MATCH (n:GraphMem {uid: uid}) RETURN n {.uid, .text} }} AS records

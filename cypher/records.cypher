@@ -4,7 +4,7 @@
 UNWIND $uids AS uid
 MATCH (n:GraphMem {uid: uid})
 WHERE n.owner = $owner AND NOT n:Chunk
-RETURN n.uid, n.kind
+RETURN n.uid AS uid, n.kind AS kind
 
 // name: properties
 UNWIND $uids AS uid
@@ -28,7 +28,7 @@ RETURN cold
 // name: derived_from
 UNWIND $uids AS uid
 MATCH (:GraphMem {uid: uid})<-[:DERIVED_FROM]-(n:GraphMem)
-RETURN DISTINCT n.uid, n.kind
+RETURN DISTINCT n.uid AS uid, n.kind AS kind
 
 // name: derive
 UNWIND $links AS link

@@ -8,7 +8,8 @@ RETURN n.uid ORDER BY n.kind, n.uid
 // name: nodes
 UNWIND $uids AS uid
 MATCH (n:GraphMem {uid: uid})
-RETURN labels(n), properties(n), [(n)-[link]->(to:GraphMem) | [type(link), to.uid, properties(link)]]
+RETURN labels(n) AS labels, properties(n) AS properties,
+  [(n)-[link]->(to:GraphMem) | {type: type(link), to: to.uid, properties: properties(link)}] AS links
 
 // name: add_nodes
 UNWIND $nodes AS row
@@ -55,7 +56,7 @@ RETURN c.uid
 // What was restored under a name that has been merged since belongs to the merged entity.
 MATCH (alias:GraphMem {owner: $owner, kind: 'alias'})-[:ALIAS_OF]->(kept)
 WHERE EXISTS { (alias)<-[:MENTIONS|NAMES]-() }
-RETURN alias.uid, kept.uid
+RETURN alias.uid AS alias, kept.uid AS kept
 
 // name: unmark
 MATCH (n:GraphMem)

@@ -12,6 +12,7 @@ MATCH (n:GraphMem {uid: uid})
 WHERE n.owner IN $owners AND n.kind IN $kinds AND NOT n:Chunk
 RETURN
 // include: view.candidate
+AS candidate
 
 // name: by_kind
 UNWIND $kinds AS kind
@@ -22,9 +23,9 @@ CALL (kind) {
   // include: view.nearest_first
   RETURN collect(n) AS found
 }
-RETURN kind, size(found), [n IN found[..$most] |
+RETURN kind, size(found) AS total, [n IN found[..$most] |
   // include: view.candidate
-]
+] AS nearest
 
 // name: neighbours
 UNWIND $uids AS uid
@@ -42,22 +43,21 @@ WITH uid, n
 WITH uid, n.kind AS kind, collect(n) AS found
 RETURN uid, [n IN found[..$most] |
   // include: view.candidate
-]
+] AS nearest
 
 // name: nodes
 UNWIND $uids AS uid
 MATCH (n:GraphMem {uid: uid})
 WHERE n.owner IN $owners
-RETURN n {.uid, .kind, .owner, .name, .type, .aliases, .role, .session, .project, .message_id, .label, .tool,
-  .predicate, .negated, .conflict, .success, .at, .turn, .valid_from,
-  text: left(n.text, $longest), object: left(n.object, $longest), metadata: left(n.metadata, $longest),
-  reasoning: left(n.reasoning, $longest), chosen_because: left(n.chosen_because, $longest),
-  rejected_because: left(n.rejected_because, $longest),
+RETURN [key IN $details[n.kind] |
+  {key: key, value: CASE WHEN n[key] IS :: STRING THEN left(n[key], $longest) ELSE n[key] END}] AS details,
+  n {.uid, .kind, .owner, .name, .session, .project, .predicate, .negated, .conflict, .at, .turn, .valid_from,
+  text: left(n.text, $longest), object: left(n.object, $longest),
   said: head([(n)-[:SUPPORTED_BY]->()-[:STATED_IN]->(m:Message) WHERE m.owner = n.owner | left(m.text, $longest)]),
   expired_sources: COUNT { (n)-[:SUPPORTED_BY]->(c) WHERE c.expired IS NOT NULL },
   valid_to: coalesce(n.valid_to, n.completed_at,
     head([(newer)-[:SUPERSEDES]->(n) | newer.at]),
-    head([(newer:Block|Summary)-[:PREVIOUS]->(n) | newer.valid_from]))}
+    head([(newer:Block|Summary)-[:PREVIOUS]->(n) | newer.valid_from]))} AS node
 
 // name: links
 UNWIND $uids AS uid
@@ -69,4 +69,4 @@ CALL (a) {
   RETURN CASE type(link) WHEN 'ENDED_BY' THEN 'ENDED_IN' ELSE 'STATED_IN' END AS type, b
 }
 WITH a, type, b WHERE b.uid IN $uids
-RETURN a.uid, type, b.uid
+RETURN a.uid AS start, type, b.uid AS end

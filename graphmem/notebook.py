@@ -9,10 +9,10 @@ from rich.cells import cell_len
 
 from graphmem import AsyncGraphMemory, GraphMemError, GraphMemory, Rows
 from graphmem.api.facade import synchronous
-from graphmem.graph.reading import POSITION, text_before
-from graphmem.model.cypher_text import tokens
-from graphmem.model.extras import needs_extra
-from graphmem.model.printable import printable
+from graphmem.core.display.printable import printable
+from graphmem.core.errors import needs_extra
+from graphmem.db.cypher_text import tokens
+from graphmem.db.read_only import POSITION, text_before
 
 with needs_extra("notebook"):
     from IPython.core.error import UsageError

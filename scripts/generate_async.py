@@ -1,7 +1,6 @@
 """Writes graphmem/api/asynchronous.py from the synchronous classes: `python -m scripts.generate_async`."""
 
 import ast
-import builtins
 import inspect
 import subprocess
 import sys
@@ -12,17 +11,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from graphmem import GraphMemory, Record
+from graphmem import GraphMemory
+from graphmem.registry.groups import Group
 
 TARGET = Path(__file__).parents[1] / "graphmem" / "api" / "asynchronous.py"
 HEADER = '''"""The async API. Do not edit: `python -m scripts.generate_async` writes it."""
 
 from __future__ import annotations
 
-import builtins
 from typing import TYPE_CHECKING
 
-from graphmem.api.facade import Facade, MemoryFacade
+from graphmem.api.facade import Facade, MemoryFacade, awaited
 from graphmem.api.offloading import in_thread
 '''
 ROOT_DOCSTRING = """`GraphMemory` for asyncio, with the same arguments. Every call runs in a thread.
@@ -51,7 +50,7 @@ class Generator:
         docstring = ROOT_DOCSTRING if is_root else cls.__doc__
         members = [self._constructor()] if is_root else [*self._attributes(cls)]
         members += [self._member(cls, member) for member in _public_members(cls).values()]
-        body = textwrap.indent("\n\n".join(members), "    ")
+        body = textwrap.indent("\n".join(sorted(members, key=lambda text: "\n" in text)), "    ")
         return (
             f"class Async{cls.__name__}({base}):\n"
             + (f'    """{docstring}"""\n\n' if docstring else "")
@@ -59,7 +58,7 @@ class Generator:
         )
 
     def _constructor(self) -> str:
-        node = self._signature(GraphMemory, GraphMemory.__init__)
+        node = self._signature(GraphMemory.__init__)
         return _with_body(node, f"super().__init__(in_thread(GraphMemory, {_arguments(node)}))")
 
     def _attributes(self, cls: type) -> Iterator[str]:
@@ -76,7 +75,7 @@ class Generator:
     def _member(self, cls: type, member: Any) -> str:
         is_property = isinstance(member, property)
         function = member.fget if is_property else member
-        node = self._signature(cls, function)
+        node = self._signature(function)
         use = node.name if is_property else f"{node.name}({_arguments(node)})"
         decorator = "@property\n" if is_property else ""
         returned = ast.unparse(node.returns) if node.returns else ""
@@ -92,17 +91,16 @@ class Generator:
             raise SystemExit(
                 f"{cls.__name__}.{node.name} is lazy, so it would block the loop. Return a list."
             )
-        return "async " + _with_body(node, f"return await self._run(lambda sync: sync.{use})")
+        return f"{node.name} = awaited({cls.__name__}.{node.name})"
 
-    def _signature(self, cls: type, function: Callable[..., Any]) -> ast.FunctionDef:
+    def _signature(self, function: Callable[..., Any]) -> ast.FunctionDef:
         """The function with only its docstring for a body, and with the names that it needs imported."""
         node = _parsed(function)
         node.decorator_list, node.body = [], node.body[:1] if ast.get_docstring(node) else []
-        hidden = _public_members(cls).keys() & vars(builtins).keys()
         for argument in ast.walk(node.args):
             if isinstance(argument, ast.arg):
-                argument.annotation = _annotation(argument.annotation, hidden)
-        node.returns = _annotation(node.returns, hidden)
+                argument.annotation = _annotation(argument.annotation)
+        node.returns = _annotation(node.returns)
         self._import_names(node, sys.modules[function.__module__])
         return node
 
@@ -120,11 +118,7 @@ def _public_members(cls: type) -> dict[str, Any]:
 
 
 def _is_group(value: Any) -> bool:
-    return (
-        inspect.isclass(value)
-        and value.__module__.startswith("graphmem.api.")
-        and not issubclass(value, Record)
-    )
+    return inspect.isclass(value) and issubclass(value, Group)
 
 
 def _is_stored(attribute: ast.Attribute) -> bool:
@@ -137,14 +131,10 @@ def _parsed(function: Callable[..., Any]) -> ast.FunctionDef:
     return node
 
 
-def _annotation(node: ast.expr | None, hidden: set[str]) -> ast.expr | None:
-    """Unquoted, and with `builtins.list` where the class has a method called `list`."""
-    if isinstance(node, ast.Constant) and isinstance(node.value, str):
-        node = ast.parse(node.value, mode="eval").body
-    for each in ast.walk(node) if node else ():
-        if isinstance(each, ast.Name) and each.id in hidden:
-            each.id = f"builtins.{each.id}"
-    return node
+def _annotation(node: ast.expr | None) -> ast.expr | None:
+    """Unquoted."""
+    is_text = isinstance(node, ast.Constant) and isinstance(node.value, str)
+    return ast.parse(str(ast.literal_eval(node)), mode="eval").body if node and is_text else node
 
 
 def _arguments(node: ast.FunctionDef) -> str:

@@ -15,11 +15,33 @@ from hypothesis import settings
 
 from graphmem import GraphMemory
 from graphmem.cli.main import main
-from graphmem.language.extraction import build_extractor
+from graphmem.db.database import Tx
+from graphmem.extraction.choice import build_extractor
 from tests.support import Clock, Server, WordBag
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "start_server" in item.fixturenames or "open_memory" in item.fixturenames:
+            item.add_marker("server")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _columns_have_names():
+    """Of every statement that any test runs, where there is more than one."""
+    run = Tx.run
+
+    def checked(tx, name, /, *arguments, **parameters):
+        rows = run(tx, name, *arguments, **parameters)
+        assert all(len(row) == 1 or all(map(str.isidentifier, row)) for row in rows[:1]), name
+        return rows
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Tx, "run", checked)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -9,8 +9,8 @@ from langchain_core.embeddings import Embeddings
 from neo4j import GraphDatabase
 
 from graphmem import Extraction
-from graphmem.language.terms import terms
 from graphmem.local.server import NEO4J_VERSION, LocalServer
+from graphmem.text.terms import terms
 
 
 class WordBag(Embeddings):

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import temporary_folder
+from graphmem.core.ids import derived_id
 from graphmem.local import conda, ports
 from graphmem.local.fetch import Job, fetch_once
 from graphmem.local.server import LocalServer
-from graphmem.model.ids import derived_id
 
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
 

@@ -12,16 +12,15 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from graphmem.api.user import UserMemory
-from graphmem.model.base import Record
-from graphmem.model.blocks import Block
-from graphmem.model.decisions import Decision
-from graphmem.model.errors import InvalidInput, NotFound
-from graphmem.model.facts import Fact
-from graphmem.model.fencing import as_data
-from graphmem.model.forks import per_process
-from graphmem.model.packing import Packer
-from graphmem.model.results import Hit
-from graphmem.model.tokens import clip
+from graphmem.core.errors import InvalidInput, NotFound
+from graphmem.core.forks import per_process
+from graphmem.core.records import Record
+from graphmem.kinds.blocks.records import Block
+from graphmem.kinds.decisions.records import Decision
+from graphmem.knowledge.records import Fact
+from graphmem.recall.results import Hit
+from graphmem.text.fencing import Packer, as_data
+from graphmem.text.tokens import clip
 
 MISTAKES = (InvalidInput, NotFound)
 """The errors that a model can mend by calling again."""
@@ -38,7 +37,7 @@ _LOCKS = _Locks()
 
 
 @dataclass(frozen=True)
-class Seat:
+class ToolScope:
     """Whose memory a call works on. The application sets it, and no argument can change it."""
 
     user: UserMemory
@@ -68,7 +67,7 @@ class Tool(BaseModel):
     effect: ClassVar[Literal["reads", "adds", "changes"]]
 
     @abstractmethod
-    def run(self, seat: Seat) -> str: ...
+    def run(self, scope: ToolScope) -> str: ...
 
     @classmethod
     def purpose(cls) -> str:
@@ -97,9 +96,9 @@ class SearchMemory(Tool):
     )
     as_of: str | None = Field(default=None, description="An ISO date, to ask what was true then.")
 
-    def run(self, seat: Seat) -> str:
-        hits = seat.user.recall(
-            self.query, k=self.limit, kinds=self.kind, as_of=self.as_of, project=seat.project
+    def run(self, scope: ToolScope) -> str:
+        hits = scope.user.recall(
+            self.query, k=self.limit, kinds=self.kind, as_of=self.as_of, project=scope.project
         )
         return _listed("Found", map(_hit_entry, hits)) or "Nothing was found."
 
@@ -114,8 +113,8 @@ class Remember(Tool):
         pattern=r"\S", description='Whole sentences, as the user would say them: "I am allergic to sesame."'
     )
 
-    def run(self, seat: Seat) -> str:
-        added = seat.user.add(self.text, project=seat.project)
+    def run(self, scope: ToolScope) -> str:
+        added = scope.user.add(self.text, project=scope.project)
         facts = _listed("Facts read from it", (f"[id {fact.id}] {fact.text}" for fact in added.facts))
         return f"Saved with the id {added.messages[0].id}.\n{facts}".strip()
 
@@ -136,8 +135,8 @@ class CorrectFact(Tool):
     )
     never_true: bool = Field(default=False, description="True if it was a mistake, and not a change.")
 
-    def run(self, seat: Seat) -> str:
-        old, facts = seat.get(self.id), seat.user.facts
+    def run(self, scope: ToolScope) -> str:
+        old, facts = scope.get(self.id), scope.user.facts
         if not isinstance(old, Fact):
             raise InvalidInput('That id is not a fact\'s. Call search_memory with kind "fact" to find one.')
         if self.new_value is not None and self.new_value.strip() == old.object and not old.negated:
@@ -165,8 +164,8 @@ class Forget(Tool):
 
     id: str = Field(description="From search_memory.")
 
-    def run(self, seat: Seat) -> str:
-        gone = seat.user.forget(seat.get(self.id).id)
+    def run(self, scope: ToolScope) -> str:
+        gone = scope.user.forget(scope.get(self.id).id)
         counts = {"messages": gone.messages, "facts": gone.facts, "other records": gone.others}
         return "Forgotten: " + ", ".join(f"{len(ids)} {kind}" for kind, ids in counts.items() if ids) + "."
 
@@ -187,10 +186,10 @@ class EditBlock(Tool):
     text: str | None = None
     old: str | None = Field(default=None, description="A passage of the block, quoted exactly.")
 
-    def run(self, seat: Seat) -> str:
-        if seat.confined:
+    def run(self, scope: ToolScope) -> str:
+        if scope.confined:
             raise InvalidInput("Blocks are shared by all projects, and only one is open here. Use remember.")
-        blocks, label = seat.user.blocks, self.label
+        blocks, label = scope.user.blocks, self.label
         if self.action == "compress":
             block = blocks.compress(label)
         elif self.action == "evict":
@@ -202,15 +201,15 @@ class EditBlock(Tool):
         elif self.action == "set":
             block = blocks.set(label, self._given("text"))
         else:
-            block = self._append(seat, self._given("text"))
+            block = self._append(scope, self._given("text"))
         return f"The block holds {len(block.text):,} of {block.limit:,} characters:\n{as_data(block.text)}"
 
-    def _append(self, seat: Seat, text: str) -> Block:
+    def _append(self, scope: ToolScope, text: str) -> Block:
         # A model often sends several appends at once, and the first `set` must not run twice.
         with _LOCKS.creating_a_block:
-            if all(block.label != self.label for block in seat.user.blocks.list()):
-                return seat.user.blocks.set(self.label, text)
-        return seat.user.blocks.append(self.label, text)
+            if all(block.label != self.label for block in scope.user.blocks.list()):
+                return scope.user.blocks.set(self.label, text)
+        return scope.user.blocks.append(self.label, text)
 
     def _given(self, name: str) -> str:
         if (value := getattr(self, name)) is None:
@@ -231,10 +230,12 @@ class RecordDecision(Tool):
     chosen_because: str | None = None
     supersedes: str | None = Field(default=None, description="The id of a decision that this one replaces.")
 
-    def run(self, seat: Seat) -> str:
+    def run(self, scope: ToolScope) -> str:
         if self.supersedes is not None:
-            seat.get(self.supersedes)
-        recorded = seat.user.decisions.record(**self.model_dump(), project=seat.project, session=seat.session)
+            scope.get(self.supersedes)
+        recorded = scope.user.decisions.record(
+            **self.model_dump(), project=scope.project, session=scope.session
+        )
         return f"Recorded with the id {recorded.id}."
 
 
@@ -246,8 +247,8 @@ class AskWhy(Tool):
 
     question: str = Field(min_length=1)
 
-    def run(self, seat: Seat) -> str:
-        found = seat.user.decisions.why(self.question, 3, project=seat.project)
+    def run(self, scope: ToolScope) -> str:
+        found = scope.user.decisions.why(self.question, 3, project=scope.project)
         return _listed("Decisions, best match first", map(_decision_entry, found)) or "No decision was found."
 
 
@@ -261,9 +262,9 @@ class LookUpToolCall(Tool):
     arguments: dict[str, Any] = Field(default_factory=dict)
     max_age_seconds: float | None = Field(default=None, ge=0, description="Ignore older results.")
 
-    def run(self, seat: Seat) -> str:
-        ledger = seat.user.tool_calls
-        call = ledger.lookup(self.tool, self.arguments, max_age=self.max_age_seconds, project=seat.project)
+    def run(self, scope: ToolScope) -> str:
+        ledger = scope.user.tool_calls
+        call = ledger.lookup(self.tool, self.arguments, max_age=self.max_age_seconds, project=scope.project)
         if call is None:
             return "No earlier call with these arguments succeeded. Call the tool itself."
         result = call.result if isinstance(call.result, str) else json.dumps(call.result, ensure_ascii=False)

@@ -1,14 +1,18 @@
 """The hand-written base of the classes in `asynchronous.py`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
-from typing import Any, Generic, Self, TypeAlias, TypeVar
+from functools import wraps
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeAlias, TypeVar
 
 from graphmem.api.memory import GraphMemory
 from graphmem.api.offloading import off_loop
-from graphmem.model.errors import InvalidInput
-from graphmem.model.forks import finish_before_fork
+from graphmem.api.user import UserMemory
+from graphmem.core.errors import InvalidInput
+from graphmem.core.forks import finish_before_fork
+from graphmem.store.backend import Backend
 
+P = ParamSpec("P")
 S = TypeVar("S")
 T = TypeVar("T")
 F = TypeVar("F", bound="Facade[Any]")
@@ -26,14 +30,24 @@ class Facade(Generic[S]):
         """The synchronous object. This waits if the store is still opening."""
         return self._resolve()
 
-    async def _run(self, call: Callable[[S], T]) -> T:
-        return await off_loop(lambda: call(self.sync))
-
     def _part(self, facade: type[F], pick: Callable[[S], object]) -> F:
         if not self._opening.done():
             return facade(self._opening, lambda: pick(self.sync))
         picked = pick(self.sync)
         return facade(self._opening, lambda: picked)
+
+
+def awaited(
+    method: Callable[Concatenate[S, P], T],
+) -> Callable[Concatenate[Facade[S], P], Coroutine[Any, Any, T]]:
+    """The same method, with its signature and docstring, run in a thread."""
+
+    @wraps(method)
+    async def call(self: Facade[S], /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        result: T = await off_loop(lambda: getattr(self.sync, method.__name__)(*arguments, **keywords))
+        return result
+
+    return call
 
 
 class MemoryFacade(Facade[GraphMemory]):
@@ -54,7 +68,7 @@ class MemoryFacade(Facade[GraphMemory]):
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        await self._run(lambda memory: memory.close())
+        await off_loop(lambda: self.sync.close())
 
 
 AnyMemory: TypeAlias = GraphMemory | MemoryFacade
@@ -66,3 +80,8 @@ def synchronous(memory: AnyMemory) -> GraphMemory:
             f"memory must be a GraphMemory or an AsyncGraphMemory, not {type(memory).__name__}."
         )
     return memory.sync if isinstance(memory, MemoryFacade) else memory
+
+
+def backend_of(memory: AnyMemory | UserMemory) -> Backend:
+    """For the ways in that keep nodes of their own, such as LangGraph's saver."""
+    return (memory if isinstance(memory, UserMemory) else synchronous(memory))._backend

@@ -7,24 +7,26 @@ from typing import TYPE_CHECKING, Any, Self
 
 from neo4j import Driver
 
-from graphmem.api.examples import Examples
 from graphmem.api.operations import Operations
-from graphmem.api.prompts import Prompts
 from graphmem.api.services import Services
 from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
-from graphmem.graph.database import open_database
-from graphmem.graph.reading import read_only
-from graphmem.language.embedding import DEFAULT_MODELS
-from graphmem.model.checks import positive_seconds
-from graphmem.model.errors import InvalidInput
-from graphmem.model.extraction import Extractor
-from graphmem.model.listing import Rows
-from graphmem.model.owners import EVERYONE, Owner
-from graphmem.model.policy import Policy
-from graphmem.model.times import Clock, system_clock
+from graphmem.core.errors import InvalidInput
+from graphmem.core.owners import EVERYONE, Owner
+from graphmem.core.records import Rows
+from graphmem.core.times import Clock, system_clock
+from graphmem.db.database import open_database
+from graphmem.db.read_only import read_only
+from graphmem.extraction.records import Extractor
+from graphmem.inference.embedding import DEFAULT_MODELS
+from graphmem.kinds.examples.api import Examples
+from graphmem.kinds.prompts.api import Prompts
+from graphmem.knowledge.updates import follow_policy
+from graphmem.registry.discovery import registered
 from graphmem.store import owners
 from graphmem.store.backend import Backend, build_embedder
+from graphmem.store.checks import positive_seconds
+from graphmem.store.policy import Policy
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -59,11 +61,13 @@ class GraphMemory(Operations):
             raise InvalidInput(
                 f"The language {language!r:.40} is unknown. Use {' or '.join(DEFAULT_MODELS)}."
             )
+        registered()
         chosen = None if embedder is None else build_embedder(embedder)
         self._database = open_database(uri, auth, database, driver, path)
         with ExitStack() as on_failure:
             on_failure.callback(self._database.close)
             self._backend = Backend(self._database, policy or Policy(), clock, language, chosen)
+            follow_policy(self._backend)
             self._services = Services(self._backend, extractor, llm)
             if self._checks_embedder_on_open:
                 self._backend.check_embedder()
@@ -123,3 +127,9 @@ class GraphMemory(Operations):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+class LazyGraphMemory(GraphMemory):
+    """Checks its embedder only on first use, so that what embeds nothing can read any store."""
+
+    _checks_embedder_on_open = False

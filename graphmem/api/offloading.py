@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from typing import ParamSpec, TypeVar
 
-from graphmem.model.forks import per_process
+from graphmem.core.forks import per_process
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphmem.api.services import Services
+from graphmem.core.records import Results
 from graphmem.lifecycle import exporting, integrity, reembedding, restoring
-from graphmem.model.listing import Results
-from graphmem.model.reports import MaintenanceReport, Stats, Violation
 from graphmem.store import owners
 from graphmem.store.backend import build_embedder
+from graphmem.store.reports import MaintenanceReport, Stats, Violation
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings

@@ -6,26 +6,28 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from graphmem.api.arguments import id_of, ids_of, optional_flag, several
-from graphmem.api.entities import MOST_HOPS, Entities
-from graphmem.api.facts import Facts
-from graphmem.api.services import Group
+from graphmem.api.services import Services
+from graphmem.core.errors import InvalidInput
+from graphmem.core.owners import Owner
+from graphmem.core.records import Record
+from graphmem.core.times import Time, optional_instant
 from graphmem.ingest.drafts import Defaults, MessageLike, drafts_of
-from graphmem.lifecycle import exporting
-from graphmem.model.base import Record
-from graphmem.model.checks import whole_number
-from graphmem.model.errors import InvalidInput
-from graphmem.model.filters import check_filter
-from graphmem.model.messages import Message
-from graphmem.model.owners import Owner
-from graphmem.model.results import AddResult, ForgetResult, Hit, Hits
-from graphmem.model.retention import ORDINARY_IMPORTANCE, RETENTIONS, Retention
-from graphmem.model.times import Time, optional_instant
-from graphmem.recall.method import CHANNELS, Method
-from graphmem.recall.scope import Scope
+from graphmem.kinds.entities.api import MOST_HOPS, Entities
+from graphmem.kinds.facts.api import Facts
+from graphmem.knowledge.results import AddResult, ForgetResult
+from graphmem.lifecycle import archive, exporting
+from graphmem.messages import store as stored_messages
+from graphmem.messages.records import Message
+from graphmem.recall.results import Hit, Hits
+from graphmem.recall.scope import CHANNELS, Method, Scope
 from graphmem.recall.search import recall
-from graphmem.store import archive, erasure, forgetting, records
-from graphmem.store import messages as stored_messages
+from graphmem.registry import forgetting, lookup
+from graphmem.registry.discovery import searchable
+from graphmem.registry.groups import Group
+from graphmem.store import erasure
+from graphmem.store.checks import checked, optional_flag, several, whole_number
+from graphmem.store.filters import check_filter
+from graphmem.store.retention import ORDINARY_IMPORTANCE, RETENTIONS, Retention
 from graphmem.view.graph_view import GraphView
 from graphmem.view.scene import scene_of
 
@@ -63,6 +65,8 @@ class RecallOptions(TypedDict, total=False):
 
 
 class OwnedMemory(Group):
+    _services: Services
+
     @property
     def facts(self) -> Facts:
         return Facts(self._services, self._owner)
@@ -152,27 +156,27 @@ class OwnedMemory(Group):
             hits = None if query is None else several(query)
         if not all(isinstance(hit, Hit) for hit in hits or ()):
             raise InvalidInput(f"query must be text, or the hits of a recall, not {query!r:.60}.")
-        centre = None if around is None else id_of(self._checks, around, "around")
+        centre = None if around is None else self._checks.id(around, "around")
         scene = self._read(lambda tx: scene_of(tx, scope, query=text, hits=hits, around=centre, limit=limit))
         return GraphView(scene, height)
 
     def mark_used(self, hits: Hit | str | Iterable[Hit | str]) -> None:
         """Says that these hits, or ids, helped. That lengthens their TTL, and counts in the hit rate."""
-        ids = ids_of(self._checks, hits, "id")
-        found = self._read(lambda tx: [records.get(tx, self._owner, uid) for uid in ids])
+        ids = self._checks.ids(hits, "id")
+        found = self._read(lambda tx: [lookup.get(tx, self._owner, uid) for uid in ids])
         sources = [source.id for record in found for source in getattr(record, "sources", [record])[-1:]]
         self._services.usage.note_used(self._owner, len(ids), sources)
         self._services.background.add_chore("usage", self._services.usage.save)
 
     def get(self, id: str | Record) -> Record:
         """Any record of this memory, read back from cold storage if it is there."""
-        uid = id_of(self._checks, id)
+        uid = self._checks.id(id)
         cold = archive.read_back(self._backend, self._owner, uid)
-        return cold or self._read(lambda tx: records.get(tx, self._owner, uid))
+        return cold or self._read(lambda tx: lookup.get(tx, self._owner, uid))
 
     def forget(self, id: str | Record) -> ForgetResult:
         """Deletes a memory and all that was derived from it. A fact takes its source messages with it."""
-        uid = id_of(self._checks, id)
+        uid = self._checks.id(id)
         return self._write(lambda locked: forgetting.forget(locked, uid))
 
     def erase(self, dry_run: bool = False) -> dict[str, int]:
@@ -200,16 +204,16 @@ class OwnedMemory(Group):
     def _task_id(self, task: object) -> str | None:
         if task is None:
             return None
-        uid = id_of(self._checks, task, "task")
-        self._read(lambda tx: records.kind_of(tx, self._owner, uid, "task"))
+        uid = self._checks.id(task, "task")
+        self._read(lambda tx: lookup.kind_of(tx, self._owner, uid, "task"))
         return uid
 
     def _scope(self, options: RecallOptions) -> Scope:
         if unknown := options.keys() - RecallOptions.__annotations__.keys():
             raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
-        kinds = records.SEARCHABLE if options.get("kinds") is None else tuple(several(options["kinds"]))
-        if wrong := [kind for kind in kinds if kind not in records.SEARCHABLE]:
-            raise InvalidInput(f"There is no kind {wrong[0]!r:.40}. Use {', '.join(records.SEARCHABLE)}.")
+        kinds = searchable() if options.get("kinds") is None else tuple(several(options["kinds"]))
+        if wrong := [kind for kind in kinds if kind not in searchable()]:
+            raise InvalidInput(f"There is no kind {wrong[0]!r:.40}. Use {', '.join(searchable())}.")
         wanted = self._checks.metadata(options.get("filter"), "filter")
         check_filter(wanted)
         return Scope(
@@ -238,12 +242,17 @@ def _only_for_recall(options: RecallOptions) -> list[str]:
 def _keeping(retention: Retention, ttl: timedelta | None, importance: float) -> dict[str, Any]:
     if retention not in RETENTIONS:
         raise InvalidInput(f"There is no retention {retention!r:.40}. Use {', '.join(RETENTIONS)}.")
-    if ttl is not None and not (isinstance(ttl, timedelta) and timedelta() < ttl < _LONGEST_TTL):
-        raise InvalidInput(f"ttl must be a positive timedelta of under 1,000 years, not {ttl!r:.60}.")
+    checked(
+        ttl,
+        "ttl",
+        "a positive timedelta of under 1,000 years",
+        timedelta | None,
+        gt=timedelta(),
+        lt=_LONGEST_TTL,
+    )
     if ttl and retention == "pinned":
         raise InvalidInput("What is pinned never expires. Leave out ttl, or choose another retention.")
-    if not (isinstance(importance, int | float) and 0 <= importance <= 1):
-        raise InvalidInput(f"importance must be a number from 0 to 1, not {importance!r:.40}.")
+    checked(importance, "importance", "a number from 0 to 1", float, ge=0, le=1)
     return {"retention": retention, "ttl": ttl, "importance": importance}
 
 

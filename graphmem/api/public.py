@@ -1,15 +1,12 @@
 """The names that `graphmem` exports."""
 
+import sys
+
 from graphmem.api.asynchronous import AsyncGraphMemory, AsyncUserMemory
 from graphmem.api.memory import GraphMemory
 from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
-from graphmem.language.extraction import GlinerExtractor, SpacyExtractor
-from graphmem.model.base import Record
-from graphmem.model.blocks import Block, Evicted
-from graphmem.model.decisions import Decision, DecisionList, Outcome
-from graphmem.model.documents import Document, Section
-from graphmem.model.errors import (
+from graphmem.core.errors import (
     ColdStorageError,
     GraphMemError,
     IncompatibleStore,
@@ -23,21 +20,32 @@ from graphmem.model.errors import (
     Unavailable,
     WorkFailed,
 )
-from graphmem.model.examples import CypherAnswer, Example, FewShot
-from graphmem.model.extraction import Claim, Extraction, Extractor, Mention, Utterance
-from graphmem.model.facts import Entity, Fact, FactList, Neighbor, ProfileVersion
-from graphmem.model.listing import Results, Rows
-from graphmem.model.messages import Message, Session, Source
-from graphmem.model.people import Event, Friendship
-from graphmem.model.policy import Policy
-from graphmem.model.prompts import Feedback, PromptDiff, PromptVersion, RenderedPrompt
-from graphmem.model.reports import FailedWork, Holding, MaintenanceReport, Stats, Violation
-from graphmem.model.results import AddResult, Context, ForgetResult, Hit, Hits, Step
-from graphmem.model.summaries import Summary
-from graphmem.model.tasks import Task
-from graphmem.model.tool_calls import LedgerStats, ToolCall, ToolConflict, ToolStats
-from graphmem.model.window import Window
+from graphmem.core.records import Record, Results, Rows
+from graphmem.extraction.choice import GlinerExtractor, SpacyExtractor
+from graphmem.extraction.records import Claim, Extraction, Extractor, Mention, Utterance
+from graphmem.kinds.blocks.records import Block, Evicted
+from graphmem.kinds.decisions.records import Decision, DecisionList, Outcome
+from graphmem.kinds.documents.records import Document, Section
+from graphmem.kinds.examples.records import CypherAnswer, Example, FewShot
+from graphmem.kinds.people.records import Event, Friendship
+from graphmem.kinds.prompts.records import Feedback, PromptDiff, PromptVersion, RenderedPrompt
+from graphmem.kinds.sessions.records import Summary
+from graphmem.kinds.sessions.window import Window
+from graphmem.kinds.tasks.records import Task
+from graphmem.kinds.tool_calls.records import LedgerStats, ToolCall, ToolConflict, ToolStats
+from graphmem.knowledge.records import Entity, Fact, Neighbor, ProfileVersion
+from graphmem.knowledge.results import AddResult, FactList, ForgetResult
+from graphmem.messages.records import Message, Session, Source
+from graphmem.recall.results import Context, Hit, Hits, Step
+from graphmem.store.policy import Policy
+from graphmem.store.reports import Distribution as Distribution
+from graphmem.store.reports import FailedWork, Holding, MaintenanceReport, Stats, Violation
 from graphmem.view.graph_view import GraphView
+
+# Pickles and LangGraph checkpoints name a record by the module that its class was in when they were written.
+_FORMER_MODULES = "base blocks decisions documents errors examples extraction facts listing messages people"
+_FORMER_MODULES += " policy prompts reports results summaries tasks tool_calls window"
+sys.modules.update({f"graphmem.model.{name}": sys.modules[__name__] for name in _FORMER_MODULES.split()})
 
 __all__ = [
     "AddResult",

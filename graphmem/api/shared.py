@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from graphmem.api.owned import OwnedMemory
-from graphmem.ingest.indexing import section_entries
-from graphmem.language.documents import file_bytes, read_sections
-from graphmem.model.documents import Document, Section
-from graphmem.model.errors import InvalidInput
-from graphmem.model.ids import derived_id
-from graphmem.model.listing import Results
-from graphmem.store import documents
+from graphmem.core.errors import InvalidInput
+from graphmem.core.ids import derived_id
+from graphmem.core.records import Results
+from graphmem.kinds.documents import store as documents
+from graphmem.kinds.documents.formats import file_bytes, read_sections
+from graphmem.kinds.documents.records import Document, Section
+from graphmem.registry.indexing import entries_for
 
 
 class SharedMemory(OwnedMemory):
@@ -59,7 +59,7 @@ class SharedMemory(OwnedMemory):
             Section(id=derived_id(uid, position, part), position=position, **part._asdict(), **common)
             for position, part in enumerate(parts)
         ]
-        entries = section_entries(self._backend, self._services.pipeline, sections)
+        entries = entries_for(self._services, "document", sections)
         self._write(lambda locked: documents.replace(locked, document, digest, sections, entries))
         return document
 

@@ -3,23 +3,22 @@
 from collections.abc import Iterable
 from typing import Unpack
 
-from graphmem.api.arguments import several
-from graphmem.api.blocks import Blocks
-from graphmem.api.decisions import Decisions
-from graphmem.api.examples import Examples
 from graphmem.api.owned import OwnedMemory, RecallOptions
-from graphmem.api.people import Events, Friends
-from graphmem.api.profile import Profile
-from graphmem.api.sessions import SessionMemory
-from graphmem.api.tasks import Tasks
-from graphmem.api.tool_calls import ToolCalls
-from graphmem.model.checks import whole_number
-from graphmem.model.listing import Results
-from graphmem.model.messages import Session
-from graphmem.model.results import Context
+from graphmem.core.records import Results
+from graphmem.kinds.blocks.api import Blocks
+from graphmem.kinds.decisions.api import Decisions
+from graphmem.kinds.examples.api import Examples
+from graphmem.kinds.people.api import Events, Friends
+from graphmem.kinds.profile.api import Profile
+from graphmem.kinds.sessions.api import SessionMemory
+from graphmem.kinds.tasks.api import Tasks
+from graphmem.kinds.tool_calls.api import ToolCalls
+from graphmem.messages import store as messages
+from graphmem.messages.records import Session
 from graphmem.recall.context import hits_for, pack
-from graphmem.recall.standing import standing
-from graphmem.store import messages
+from graphmem.recall.core_memory import core_memory
+from graphmem.recall.results import Context
+from graphmem.store.checks import several, whole_number
 
 
 class UserMemory(OwnedMemory):
@@ -88,9 +87,11 @@ class UserMemory(OwnedMemory):
         scope = self._scope(options)
         named = [self._checks.name(id, "in_prompt") for id in several(in_prompt)]
         seen = {messages.id_of(self._owner, session, id) for id in named}
-        always = standing(self._backend, scope, session, session_in_prompt=in_prompt is None)
-        hits = self._recall(query, hits_for(budget) + min(len(seen | always.shown), 50), scope, options)
-        context = pack(query, budget, always, hits, seen)
+        core, shown = self._read(
+            lambda tx: core_memory(tx, scope, session, session_in_prompt=in_prompt is None)
+        )
+        hits = self._recall(query, hits_for(budget) + min(len(seen | shown), 50), scope, options)
+        context = pack(query, budget, core, hits, seen | shown)
         self._services.metrics.record("context_tokens", context.tokens)
         return context
 

@@ -10,7 +10,7 @@ import click
 from graphmem.cli import commands
 from graphmem.cli.options import STORE_OPTIONS
 from graphmem.cli.output import printable
-from graphmem.model.errors import GraphMemError
+from graphmem.core.errors import GraphMemError
 
 
 @click.group(params=list(STORE_OPTIONS), context_settings={"help_option_names": ["-h", "--help"]})

@@ -14,7 +14,7 @@ from graphmem.cli.output import show
 
 if TYPE_CHECKING:
     from graphmem import GraphMemory
-    from graphmem.graph.database import Database
+    from graphmem.db.database import Database
 
 SERVER_OPTIONS = (
     click.Option(
@@ -85,7 +85,7 @@ def _import_driver() -> None:
 def open_bare_database(**chosen: Any) -> "Database":
     """Connects until the command ends, with no model and no migration."""
     _import_driver()
-    from graphmem.graph.database import open_database
+    from graphmem.db.database import open_database
 
     given = store_options(chosen)
     database = open_database(given.get("uri"), None, given.get("database"), None, given.get("path"))
@@ -97,18 +97,15 @@ def open_bare_database(**chosen: Any) -> "Database":
 def open_memory(**chosen: Any) -> "GraphMemory":
     """Opens the store until the command ends."""
     _import_driver()
-    from graphmem import GraphMemory
-
-    class Memory(GraphMemory):
-        # Many commands embed nothing, and so can read a store that was made with a LangChain embedder.
-        _checks_embedder_on_open = False
+    from graphmem.api.facade import backend_of
+    from graphmem.api.memory import LazyGraphMemory
 
     context, given = click.get_current_context(), store_options(chosen)
     if "llm" in given:
         given["llm"] = _chat_model(given["llm"])
-    memory = context.with_resource(Memory(**given))
+    memory = context.with_resource(LazyGraphMemory(**given))
     if given.get("embedder"):
-        memory._backend.check_embedder()
+        backend_of(memory).check_embedder()
     return memory
 
 

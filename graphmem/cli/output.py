@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from graphmem.model.printable import CONTROL
-from graphmem.model.printable import printable as printable
+from graphmem.core.display.printable import CONTROL
+from graphmem.core.display.printable import printable as printable
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from typing import Any
 from neo4j import READ_ACCESS, Driver, basic_auth
 from neo4j.exceptions import DriverError, Neo4jError
 
-from graphmem.graph.connection import connect
-from graphmem.graph.statements import statement
-from graphmem.graph.values import plain
+from graphmem.core.errors import Unavailable
+from graphmem.db.connection import connect
+from graphmem.db.statements import statement
+from graphmem.db.values import plain
 from graphmem.importers.fields import turns_of
 from graphmem.importers.items import Call, Item, Skip, Statement, Turn, attempt
 from graphmem.importers.timestamps import Timestamps
-from graphmem.model.errors import Unavailable
 
 
 def read_agent_memory(
@@ -64,7 +64,10 @@ def _entity(where: str, node: dict[str, Any], times: Timestamps) -> Iterator[Ite
 
 def _trace(where: str, node: dict[str, Any], times: Timestamps) -> Iterator[Item]:
     verdict = {True: " (worked)", False: " (failed)"}.get(node["success"], "")
-    parts = [("Task", node["task"]), *(part for step in node["steps"] for part in step)]
+    parts = [("Task", node["task"])]
+    parts += [
+        (key.title(), step[key]) for step in node["steps"] for key in ("thought", "action", "observation")
+    ]
     parts.append((f"Outcome{verdict}", node["outcome"]))
     yield Turn(
         where,

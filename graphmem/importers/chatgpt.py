@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from graphmem.core.errors import InvalidInput
 from graphmem.importers.fields import label, turns_of
 from graphmem.importers.identity import as_conversation
 from graphmem.importers.items import Item, Skip, attempt
 from graphmem.importers.timestamps import Timestamps
-from graphmem.model.errors import InvalidInput
 
 _TEXT_KEYS = ("text", "result", "user_profile", "user_instructions")
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
+from graphmem.core.errors import InvalidInput
 from graphmem.importers.items import Item, Skip, Turn
 from graphmem.importers.timestamps import Timestamps
-from graphmem.model.errors import InvalidInput
 
 # Of two names for one field, the earlier wins.
 FIELDS = {

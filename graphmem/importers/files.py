@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, TextIO
 
+from graphmem.core.errors import InvalidInput
 from graphmem.importers.items import Skip
-from graphmem.model.errors import InvalidInput
 
 _CHATGPT_FILE = re.compile(r"(?:^|/)conversations(?:-\d+)?\.json$")
 _DATA_FILE = re.compile(r"(?:^|/)[^./][^/]*\.(?:jsonl?|ndjson|csv|tsv)$", re.IGNORECASE)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain
 
+from graphmem.core.ids import derived_id
+from graphmem.core.times import microseconds
 from graphmem.importers.items import Item, Turn
-from graphmem.model.ids import derived_id
-from graphmem.model.times import microseconds
 
 _OPENING_TURNS = 4
 _MOST_HELD = 1000

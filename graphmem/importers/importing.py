@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Unpack
 
+from graphmem.api.facade import backend_of
 from graphmem.api.memory import GraphMemory
 from graphmem.api.user import UserMemory
+from graphmem.core.batching import batches
+from graphmem.core.errors import IncompleteWrite, InvalidInput
 from graphmem.importers.items import Entry, Turn
 from graphmem.importers.options import ImportOptions
 from graphmem.importers.report import ImportReport, Tally
 from graphmem.importers.source import Location, Source
 from graphmem.importers.writing import write
-from graphmem.model.batching import batches
-from graphmem.model.checks import Checks
-from graphmem.model.errors import IncompleteWrite, InvalidInput
-from graphmem.model.owners import Owner
-from graphmem.model.policy import Policy
+from graphmem.store.checks import Checks
+from graphmem.store.policy import Policy
 
 _DEFAULT_USER = "default"
 
@@ -37,7 +37,7 @@ def import_history(
     """
     if not isinstance(into, GraphMemory | UserMemory):
         raise InvalidInput(f"Cannot import into a {type(into).__name__}. Pass a GraphMemory or its user(id).")
-    checks = into._backend.checks
+    checks = backend_of(into).checks
     project = checks.optional_name(project, "project")
     opened = Source(source, options, checks)
     survey = opened.survey()
@@ -53,7 +53,7 @@ def import_history(
             entry.user = entry.user or sole_user
         try:
             for name, entries in by_user.items():
-                user = UserMemory(into._services, Owner("user", name))
+                user = into if isinstance(into, UserMemory) else into.user(name)
                 write(user, entries, tally, project, background=background)
         except IncompleteWrite as error:
             raise IncompleteWrite(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from graphmem.model.errors import InvalidInput
+from graphmem.core.errors import InvalidInput
 
 
 @dataclass

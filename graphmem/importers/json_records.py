@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from graphmem.core.errors import InvalidInput, LimitExceeded
 from graphmem.importers.items import Skip, broken
-from graphmem.model.errors import InvalidInput, LimitExceeded
 
 _BLOCK = 1024 * 1024
 _LONGEST_RECORD = 256 * _BLOCK

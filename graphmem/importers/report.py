@@ -3,8 +3,8 @@
 from collections import Counter
 from datetime import datetime
 
+from graphmem.core.records import Frozen
 from graphmem.importers.items import Entry, Skip, Statement, Turn
-from graphmem.model.base import Frozen
 
 _MOST_NAMED = 1000
 

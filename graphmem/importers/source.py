@@ -8,6 +8,9 @@ from typing import Any, TextIO
 
 from neo4j import Driver
 
+from graphmem.core.errors import InvalidInput
+from graphmem.core.owners import EVERYONE
+from graphmem.core.times import DISTANT_PAST
 from graphmem.importers.agent_memory import read_agent_memory
 from graphmem.importers.chatgpt import read_chatgpt
 from graphmem.importers.chats import dialect_of, messages_in, read_chat
@@ -21,10 +24,7 @@ from graphmem.importers.report import Tally
 from graphmem.importers.tables import read_table
 from graphmem.importers.timestamps import Timestamps
 from graphmem.ingest.drafts import Defaults, drafts_of
-from graphmem.model.checks import Checks
-from graphmem.model.errors import InvalidInput
-from graphmem.model.owners import EVERYONE
-from graphmem.model.times import DISTANT_PAST
+from graphmem.store.checks import Checks
 
 Location = str | PathLike[str] | Driver
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, count, islice
 from typing import TextIO
 
+from graphmem.core.errors import InvalidInput
 from graphmem.importers.fields import FIELDS, folded, keys_by_field, turns_of
 from graphmem.importers.items import Item, Skip, attempt, broken
 from graphmem.importers.timestamps import Timestamps
-from graphmem.model.errors import InvalidInput
 
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 50

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
+from graphmem.core.errors import InvalidInput
+from graphmem.core.times import instant, system_clock
 from graphmem.importers.options import DATE_ORDERS
-from graphmem.model.errors import InvalidInput
-from graphmem.model.times import instant, system_clock
 
 _NO_TIME = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"})
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\+?\d\d?)?", re.IGNORECASE)

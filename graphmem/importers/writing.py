@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from graphmem.api.facade import backend_of
 from graphmem.api.user import UserMemory
+from graphmem.core.owners import Owner
+from graphmem.core.times import holds_at
+from graphmem.extraction.records import USER, Claim
 from graphmem.importers.items import Call, Entry, Statement, Turn
 from graphmem.importers.report import Tally
-from graphmem.model.extraction import USER, Claim
-from graphmem.model.facts import Fact
-from graphmem.model.names import name_key
-from graphmem.model.predicates import normalise_predicate
-from graphmem.model.times import holds_at
-from graphmem.store import claims, entities, erasure, messages
-from graphmem.store.claims import Said
+from graphmem.knowledge import claims, entities
+from graphmem.knowledge.claims import SourcedClaim
+from graphmem.knowledge.records import Fact
+from graphmem.messages import store as messages
+from graphmem.text.names import name_key
+from graphmem.text.predicates import normalise_predicate
 
 
 def write(
@@ -27,8 +30,11 @@ def write(
 
 
 def _add_turns(user: UserMemory, turns: list[Turn], tally: Tally, project: str | None, later: bool) -> None:
-    ids = [messages.id_of(user._owner, turn.session, str(turn.id)) for turn in turns]
-    before = {m.id: messages.digest(m) for m in user._read(lambda tx: messages.load(tx, user._owner, ids))}
+    ids = [messages.id_of(_as_owner(user), turn.session, str(turn.id)) for turn in turns]
+    before = {
+        m.id: messages.digest(m)
+        for m in backend_of(user).read(lambda tx: messages.load(tx, _as_owner(user), ids))
+    }
     stored = user.add([turn.as_message() for turn in turns], project=project, background=later).messages
     for message in stored:
         same = before.get(message.id) == messages.digest(message)
@@ -40,7 +46,11 @@ def _add_turns(user: UserMemory, turns: list[Turn], tally: Tally, project: str |
 def _state(user: UserMemory, said: Statement, tally: Tally, project: str | None) -> None:
     is_user = name_key(said.subject) in (name_key(user.user_id), name_key(said.user or USER))
     subject = USER if is_user else said.subject.replace("_", " ")
-    known = user._read(lambda tx: entities.resolve(tx, user._owner, [said.object])).get(said.object)
+    known = (
+        backend_of(user)
+        .read(lambda tx: entities.resolve(tx, _as_owner(user), [said.object]))
+        .get(said.object)
+    )
     value = name_key(known.name if known else said.object)
     history = user.facts.history(subject, said.predicate, project=project)
     if any(
@@ -57,8 +67,8 @@ def _state(user: UserMemory, said: Statement, tally: Tally, project: str | None)
 
 def _was_retracted(user: UserMemory, subject: str, said: Statement, project: str | None) -> bool:
     claim = Claim(subject=subject, predicate=normalise_predicate(said.predicate), object=said.object)
-    again = Said("", claim, user._backend.now(), object_is_entity=False, project=project)
-    return user._read(lambda tx: claims.was_retracted(tx, user._owner, again))
+    again = SourcedClaim("", claim, backend_of(user).now(), object_is_entity=False, project=project)
+    return backend_of(user).read(lambda tx: claims.was_retracted(tx, _as_owner(user), again))
 
 
 def _covers(fact: Fact, start: datetime | None, end: datetime | None) -> bool:
@@ -70,9 +80,13 @@ def _covers(fact: Fact, start: datetime | None, end: datetime | None) -> bool:
 
 def _record_calls(user: UserMemory, calls: list[dict[str, object]], tally: Tally) -> None:
     def count() -> int:
-        return user._read(lambda tx: erasure.counts(tx, user._owner)).get("tool_call", 0)
+        return user.erase(dry_run=True).get("tool_call", 0)
 
     before = count()
     user.tool_calls.record_many(calls)
     added = count() - before
     tally.counts.update(added=added, unchanged=len(calls) - added)
+
+
+def _as_owner(user: UserMemory) -> Owner:
+    return Owner("user", user.user_id)

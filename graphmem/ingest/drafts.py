@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from graphmem.model.checks import Checks
-from graphmem.model.errors import InvalidInput
-from graphmem.model.ids import new_id
-from graphmem.model.messages import Message, Role
-from graphmem.model.owners import Owner
-from graphmem.model.times import instant
-from graphmem.store import messages
-from graphmem.store.appending import Draft
+from graphmem.core.errors import InvalidInput
+from graphmem.core.ids import new_id
+from graphmem.core.owners import Owner
+from graphmem.core.times import instant
+from graphmem.ingest.appending import Draft
+from graphmem.messages import store as messages
+from graphmem.messages.records import Message, Role
+from graphmem.store.checks import Checks
 
 if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from graphmem.model.ids import new_id
-from graphmem.model.messages import Message
-from graphmem.model.owners import Owner
-from graphmem.store import appending, messages, queue
-from graphmem.store.appending import Appended, Draft
+from graphmem.core.ids import new_id
+from graphmem.core.owners import Owner
+from graphmem.ingest import appending
+from graphmem.ingest.appending import Appended, Draft
+from graphmem.messages import store as messages
+from graphmem.messages.records import Message
+from graphmem.store import queue
 from graphmem.store.backend import Backend
 
 

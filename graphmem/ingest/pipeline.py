@@ -1,6 +1,6 @@
 """Text in. Raw messages are committed first, so that a model's failure loses nothing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
@@ -8,28 +8,32 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-from graphmem.ingest.consulting import consult, one_call_each, record_decisions
+from graphmem.core.batching import batches
+from graphmem.core.errors import GraphMemError, IncompleteWrite, ModelError
+from graphmem.core.owners import Owner
+from graphmem.extraction.records import Utterance
+from graphmem.inference.llm import required
+from graphmem.inference.rate_limits import retry_after
+from graphmem.ingest.analysis import analyse
+from graphmem.ingest.appending import Draft
 from graphmem.ingest.intake import Intake
-from graphmem.ingest.rate_limits import retry_after
-from graphmem.ingest.reading import Reading, extract, read, usable_mentions
-from graphmem.language.extraction import build_extractor
-from graphmem.language.llm import required
-from graphmem.model.batching import batches
-from graphmem.model.errors import GraphMemError, IncompleteWrite, ModelError
-from graphmem.model.extraction import Extractor, Mention, Utterance
-from graphmem.model.facts import Fact
-from graphmem.model.owners import Owner
-from graphmem.model.results import AddResult
-from graphmem.store import chunks, messages, stating
-from graphmem.store.appending import Draft
-from graphmem.store.backend import Backend
-from graphmem.store.messages import Unread
+from graphmem.ingest.llm_extraction import one_call_each, with_llm
+from graphmem.knowledge import updates
+from graphmem.knowledge.derivation import Changes
+from graphmem.knowledge.records import Fact
+from graphmem.knowledge.results import AddResult
+from graphmem.knowledge.updates import Analysis
+from graphmem.messages import store as messages
+from graphmem.messages.store import QueuedMessage
+from graphmem.registry.discovery import registered
+from graphmem.registry.groups import Services
+from graphmem.store import chunks
 from graphmem.store.owners import Locked
-from graphmem.store.timelines import Changes
 
 if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
+    pass
 
+Write = Callable[[Locked], object]
 _FAILURES_IN_A_ROW = 3
 
 
@@ -55,28 +59,16 @@ class Outcome:
 
 
 class Pipeline:
-    def __init__(self, backend: Backend, extractor: str | Extractor, llm: "BaseChatModel | None") -> None:
-        self._llm = required(llm, 'extractor="llm"') if extractor == "llm" else None
-        self._backend = backend
-        self._extractor = build_extractor(
-            "spacy" if extractor == "llm" else extractor, language=backend.language
-        )
-        self._extractor_is_loaded = not isinstance(extractor, str)
+    def __init__(self, services: Services, *, llm_tier: bool, extractor_is_loaded: bool) -> None:
+        self._llm = required(services.llm, 'extractor="llm"') if llm_tier else None
+        self._services, self._backend, self._extractor = services, services.backend, services.extractor
+        self._extractor_is_loaded = extractor_is_loaded
 
     def load_models(self) -> None:
         self._backend.embedder()
         if not self._extractor_is_loaded:
             self._extractor.extract([Utterance(id="", text="I live here.", at=self._backend.now())])
             self._extractor_is_loaded = True
-
-    def entities_in(self, texts: Sequence[str]) -> list[list[Mention]]:
-        """The entities that each text names, for records that are not messages."""
-        now = self._backend.now()
-        utterances = [
-            Utterance(id=str(n), text=text, at=now, role="assistant", speaker=None)
-            for n, text in enumerate(texts)
-        ]
-        return [usable_mentions(each) for each in extract(self._extractor, utterances)]
 
     def add(self, owner: Owner, drafts: Sequence[Draft], *, background: bool) -> tuple[AddResult, bool]:
         """Also returns whether the owner is now due for maintenance."""
@@ -123,69 +115,80 @@ class Pipeline:
         with ThreadPoolExecutor(1) as writer:
             written = writer.submit(lambda: None)
             for batch in self._unread(owner, sizes, outcome):
-                readings, stopped = self._read(owner, batch, outcome)
+                analyses, stopped = self._read(owner, batch, outcome)
                 written.result()
                 # The LLM comes after the retries, so that they never multiply its calls.
                 if self._llm is not None:
-                    readings = consult(self._backend, self._llm, owner, readings)
-                written = writer.submit(copy_context().run, self._store, owner, readings, outcome)
+                    analyses = with_llm(self._backend, self._llm, owner, analyses)
+                derived = {each.unread.message.id: self._derived(owner, each) for each in analyses}
+                written = writer.submit(copy_context().run, self._store, owner, analyses, derived, outcome)
                 if stopped:
                     written.result()
                     raise stopped
             written.result()
 
-    def _unread(self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome) -> Iterator[list[Unread]]:
+    def _unread(
+        self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome
+    ) -> Iterator[list[QueuedMessage]]:
         for ids in batches(sizes, sizes.__getitem__):
             batch = self._backend.read(partial(messages.unread, owner=owner, ids=ids))
             outcome.done.update(set(ids) - {each.message.id for each in batch})
             yield from [batch] if self._llm is None else one_call_each(batch)
 
-    def _store(self, owner: Owner, readings: Sequence[Reading], outcome: Outcome) -> None:
-        if readings and (changes := self._backend.write_existing(owner, partial(_write, readings=readings))):
-            outcome.note(changes, {said.id for reading in readings for said in reading.said})
-        outcome.done.update([reading.unread.message.id for reading in readings])
+    def _derived(self, owner: Owner, analysis: Analysis) -> list[Write]:
+        hooks = [kind.from_messages for kind in registered().values() if kind.from_messages]
+        return [hook(self._services, owner, analysis) for hook in hooks]
+
+    def _store(
+        self, owner: Owner, analyses: Sequence[Analysis], derived: Mapping[str, list[Write]], outcome: Outcome
+    ) -> None:
+        work = partial(_write, analyses=analyses, derived=derived)
+        if analyses and (changes := self._backend.write_existing(owner, work)):
+            outcome.note(changes, {said.id for analysis in analyses for said in analysis.said})
+        outcome.done.update([analysis.unread.message.id for analysis in analyses])
 
     def _read(
-        self, owner: Owner, batch: Sequence[Unread], outcome: Outcome
-    ) -> tuple[list[Reading], ModelError | None]:
+        self, owner: Owner, batch: Sequence[QueuedMessage], outcome: Outcome
+    ) -> tuple[list[Analysis], ModelError | None]:
         """All at once, or failing that one by one. Also returns the error that made it give up."""
         embedder = self._backend.embedder()
         try:
-            return read(owner, batch, embedder, self._extractor), None
+            return analyse(owner, batch, embedder, self._extractor), None
         except ModelError as error:
             if retry_after(error) is not None:
                 raise
             if len(batch) == 1:
                 outcome.failures[batch[0].message.id] = error
                 return [], None
-        readings: list[Reading] = []
+        analyses: list[Analysis] = []
         in_a_row = 0
         for each in batch:
             try:
-                readings += read(owner, [each], embedder, self._extractor)
+                analyses += analyse(owner, [each], embedder, self._extractor)
                 in_a_row = 0
             except ModelError as error:
                 if retry_after(error) is not None:
-                    return readings, error
+                    return analyses, error
                 outcome.failures[each.message.id] = error
                 in_a_row += 1
                 if in_a_row == _FAILURES_IN_A_ROW:
-                    return readings, error
-        return readings, None
+                    return analyses, error
+        return analyses, None
 
 
-def _write(locked: Locked, readings: Sequence[Reading]) -> Changes:
-    standing = messages.mark_read(locked, [reading.unread for reading in readings])
-    readings = [reading for reading in readings if reading.unread.message.id in standing]
-    chunks.write(locked, [chunk for reading in readings for chunk in reading.chunks])
-    changes = stating.state(
+def _write(locked: Locked, analyses: Sequence[Analysis], derived: Mapping[str, list[Write]]) -> Changes:
+    current = messages.mark_read(locked, [analysis.unread for analysis in analyses])
+    analyses = [analysis for analysis in analyses if analysis.unread.message.id in current]
+    chunks.write(locked, [chunk for analysis in analyses for chunk in analysis.chunks])
+    changes = updates.add_claims(
         locked,
-        [said for reading in readings for said in reading.said],
-        [mention for reading in readings for mention in reading.mentions],
-        [link for reading in readings for link in reading.links],
+        [said for analysis in analyses for said in analysis.said],
+        [mention for analysis in analyses for mention in analysis.mentions],
+        [link for analysis in analyses for link in analysis.links],
     )
-    for reading in readings:
-        record_decisions(locked, reading)
+    for analysis in analyses:
+        for write in derived[analysis.unread.message.id]:
+            write(locked)
     return changes
 
 

@@ -1,7 +1,7 @@
 """Memory for LangGraph agents. It needs the `langgraph` extra."""
 
-from graphmem.model.extras import needs_extra
-from graphmem.model.namespaces import USER_NAMESPACES, user_label
+from graphmem.core.errors import needs_extra
+from graphmem.kinds.items.namespaces import USER_NAMESPACES, user_label
 
 with needs_extra("langgraph"):
     from graphmem.langgraph.middleware import MemoryMiddleware

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from langchain_core.messages import BaseMessage
 
+from graphmem.api.facade import backend_of
 from graphmem.api.memory import GraphMemory
+from graphmem.core.owners import Owner
+from graphmem.kinds.sessions import store as summaries
 from graphmem.langgraph.runs import Run, apart_from_the_run
 from graphmem.langgraph.turns import question, to_store
-from graphmem.model.errors import InvalidInput
-from graphmem.model.messages import Message
-from graphmem.model.packing import Packer
-from graphmem.model.tokens import count_tokens
-from graphmem.store import summaries
-from graphmem.store.messages import id_of
+from graphmem.messages.records import Message
+from graphmem.messages.store import id_of
+from graphmem.store.checks import checked
+from graphmem.text.fencing import Packer
+from graphmem.text.tokens import count_tokens
 
 DEFAULT_BUDGET = 2000
 DEFAULT_WAIT = 2.0
@@ -20,9 +22,7 @@ _LONGEST_QUERY = 4000
 
 
 def checked_wait(seconds: object) -> float:
-    if not isinstance(seconds, int | float) or not 0 <= seconds < float("inf"):
-        raise InvalidInput(f"wait must be a number of seconds, from 0 up, not {seconds!r:.40}.")
-    return seconds
+    return float(checked(seconds, "wait", "a number of seconds, from 0 up", float, ge=0, allow_inf_nan=False))
 
 
 class Conversation:
@@ -65,9 +65,9 @@ class Conversation:
         """Sees to it that the session's summary covers every stored turn that is not in the prompt."""
         if (session := self.run.thread) is None:
             return
-        owner = self.user._owner
+        owner = Owner("user", self.run.user_id)
         shown = [id_of(owner, session, id) for id in in_prompt]
-        if self._memory._backend.read(lambda tx: summaries.uncovered(tx, owner, session, shown)):
+        if backend_of(self._memory).read(lambda tx: summaries.uncovered(tx, owner, session, shown)):
             # It takes in the turns that are still shown too, and so is not due again until they have gone.
             with apart_from_the_run():
                 self.user.session(session).summary()

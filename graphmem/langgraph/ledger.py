@@ -8,11 +8,11 @@ from datetime import timedelta
 from langchain.agents.middleware import ToolCallRequest
 from langchain_core.messages import ToolMessage
 
+from graphmem.core.errors import InvalidInput
 from graphmem.langgraph.conversation import Conversation
 from graphmem.langgraph.tools import is_memory_tool
 from graphmem.langgraph.turns import NOT_KEPT
-from graphmem.model.errors import InvalidInput
-from graphmem.model.tokens import clip
+from graphmem.text.tokens import clip
 
 MaxAge = timedelta | float | None
 _log = logging.getLogger("graphmem")

@@ -22,9 +22,13 @@ from langgraph.config import get_config
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
 
-from graphmem.api.arguments import several
 from graphmem.api.facade import AnyMemory, synchronous
 from graphmem.api.offloading import off_loop
+from graphmem.core.errors import InvalidInput, Unavailable
+from graphmem.core.forks import per_process
+from graphmem.kinds.prompts.records import PromptVersion, placeholders
+from graphmem.kinds.sessions.window import MESSAGE_OVERHEAD
+from graphmem.kinds.threads.store import foreign_thread
 from graphmem.langgraph.conversation import DEFAULT_BUDGET, DEFAULT_WAIT, Conversation, checked_wait
 from graphmem.langgraph.ledger import Ledger, MaxAge
 from graphmem.langgraph.runs import Run, carried, setting
@@ -32,13 +36,8 @@ from graphmem.langgraph.saver import GraphMemSaver
 from graphmem.langgraph.tools import is_memory_tool
 from graphmem.langgraph.turns import is_from_user, question, stored_ids
 from graphmem.langgraph.window import fitted
-from graphmem.model.checks import whole_number
-from graphmem.model.errors import InvalidInput, Unavailable
-from graphmem.model.forks import per_process
-from graphmem.model.prompts import PromptVersion, placeholders
-from graphmem.model.tokens import count_tokens
-from graphmem.model.window import MESSAGE_OVERHEAD
-from graphmem.store.threads import foreign_thread
+from graphmem.store.checks import several, whole_number
+from graphmem.text.tokens import count_tokens
 
 Request = ModelRequest[Any]
 Response = ModelResponse[Any]

@@ -8,14 +8,13 @@ from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
 from langgraph.channels import UntrackedValue
 from langgraph.graph import MessagesState
 
-from graphmem.api.arguments import several
 from graphmem.api.facade import AnyMemory, synchronous
 from graphmem.api.offloading import off_loop
+from graphmem.core.errors import InvalidInput
 from graphmem.langgraph.conversation import DEFAULT_BUDGET, DEFAULT_WAIT, Conversation, checked_wait
 from graphmem.langgraph.runs import Run
 from graphmem.langgraph.turns import stored_ids
-from graphmem.model.checks import whole_number
-from graphmem.model.errors import InvalidInput
+from graphmem.store.checks import several, whole_number
 
 Node = Runnable[Any, dict[str, Any]]
 

@@ -10,7 +10,7 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.runtime import Runtime
 
-from graphmem.model.errors import InvalidInput
+from graphmem.core.errors import InvalidInput
 
 T = TypeVar("T")
 

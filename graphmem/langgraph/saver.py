@@ -20,15 +20,15 @@ from langgraph.checkpoint.base import (
 )
 from langgraph.checkpoint.serde.base import SerializerProtocol
 
-from graphmem.api.arguments import several
-from graphmem.api.facade import AnyMemory, synchronous
+from graphmem.api.facade import AnyMemory, backend_of
 from graphmem.api.offloading import off_loop
-from graphmem.graph.database import Tx
+from graphmem.core.errors import InvalidInput
+from graphmem.core.owners import Owner
+from graphmem.db.database import Tx
+from graphmem.kinds.threads import store as threads
+from graphmem.kinds.threads.store import Blob, Outline, Saved, Thread, Write
 from graphmem.langgraph.runs import setting, thread_of
-from graphmem.model.errors import InvalidInput
-from graphmem.model.owners import Owner
-from graphmem.store import threads
-from graphmem.store.threads import Blob, Outline, Saved, Thread, Write
+from graphmem.store.checks import several
 
 _ITEMS_IN_A_PART = 16
 _CHECKPOINTS_IN_A_READ = 20
@@ -42,7 +42,7 @@ class GraphMemSaver(BaseCheckpointSaver[str]):
 
     def __init__(self, memory: AnyMemory, *, serde: SerializerProtocol | None = None) -> None:
         super().__init__(serde=serde)
-        self._backend = synchronous(memory)._backend
+        self._backend = backend_of(memory)
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         thread = self._thread(config)
@@ -194,7 +194,7 @@ class GraphMemSaver(BaseCheckpointSaver[str]):
         return [self.serde.dumps_typed(value[start : start + _ITEMS_IN_A_PART]) for start in starts]
 
     def _load(self, blob: Blob) -> Any:
-        return self.serde.loads_typed((blob[0], blob[1]))
+        return self.serde.loads_typed(blob)
 
     def _from_parts(self, parts: Sequence[Blob]) -> Any:
         return self._load(parts[0]) if len(parts) == 1 else [*chain.from_iterable(map(self._load, parts))]

@@ -24,15 +24,16 @@ from langgraph.store.base import (
     validate_op_namespace,
 )
 
-from graphmem.api.facade import AnyMemory, synchronous
+from graphmem.api.facade import AnyMemory, backend_of
 from graphmem.api.offloading import off_loop
-from graphmem.model.checks import whole_number
-from graphmem.model.errors import InvalidInput, LimitExceeded
-from graphmem.model.filters import check_filter
-from graphmem.model.namespaces import ANY, USER_NAMESPACES, Namespace, PatternRule, starts_with
-from graphmem.model.owners import EVERYONE, Owner
-from graphmem.store import chunks, items
-from graphmem.store.items import NewItem, StoredItem
+from graphmem.core.errors import InvalidInput, LimitExceeded
+from graphmem.core.owners import EVERYONE, Owner
+from graphmem.kinds.items import store as items
+from graphmem.kinds.items.namespaces import ANY, USER_NAMESPACES, Namespace, PatternRule, starts_with
+from graphmem.kinds.items.store import NewItem, StoredItem
+from graphmem.store import chunks
+from graphmem.store.checks import checked, whole_number
+from graphmem.store.filters import check_filter
 
 _MOST_LABELS = 100
 _MOST_ROWS = 2**30
@@ -66,7 +67,7 @@ class GraphMemStore(BaseStore):
                 "ttl takes default_ttl and refresh_on_read. Expired items are never returned, "
                 "and memory.maintain() deletes them."
             )
-        self._backend = synchronous(memory)._backend
+        self._backend = backend_of(memory)
         self._checks = self._backend.checks
         self._fields = None if index is False else (index or {}).get("fields") or ["$"]
         self._user_of = user_namespaces if callable(user_namespaces) else PatternRule(user_namespaces)
@@ -183,6 +184,5 @@ def _item_fields(item: StoredItem) -> dict[str, Any]:
 def _lifetime(minutes: object) -> timedelta | None:
     if minutes is None:
         return None
-    if not isinstance(minutes, int | float) or not 0 < minutes <= _LONGEST_TTL_MINUTES:
-        raise InvalidInput(f"ttl must be a positive number of minutes, or None, not {minutes!r:.40}.")
-    return timedelta(minutes=minutes)
+    expected = "a positive number of minutes, or None"
+    return timedelta(minutes=checked(minutes, "ttl", expected, float, gt=0, le=_LONGEST_TTL_MINUTES))

@@ -5,7 +5,7 @@ from typing import Any
 from langchain_core.runnables import ensure_config
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from graphmem.api.agent_tools import MISTAKES, TOOLS, Seat, Tool
+from graphmem.api.agent_tools import MISTAKES, TOOLS, Tool, ToolScope
 from graphmem.api.facade import AnyMemory, synchronous
 from graphmem.api.memory import GraphMemory
 from graphmem.api.offloading import off_loop
@@ -27,10 +27,10 @@ def _as_langchain(memory: GraphMemory, tool: type[Tool]) -> BaseTool:
     def call(**arguments: Any) -> str:
         # A missing user is the application's fault, so that error does not go to the model.
         run = Run.of(ensure_config())
-        seat = Seat(memory.user(run.user_id), run.project, run.thread)
+        scope = ToolScope(memory.user(run.user_id), run.project, run.thread)
         try:
             with apart_from_the_run():
-                return tool(**arguments).run(seat)
+                return tool(**arguments).run(scope)
         except MISTAKES as error:
             raise ToolException(str(error)) from error
 

@@ -7,9 +7,9 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from graphmem.api.agent_tools import TOOLS
-from graphmem.model.ids import derived_id
-from graphmem.model.policy import Policy
-from graphmem.model.tokens import clip
+from graphmem.core.ids import derived_id
+from graphmem.store.policy import Policy
+from graphmem.text.tokens import clip
 
 NOT_KEPT = "(not kept)"
 """Stands for what a memory tool returned. A copy of that would outlive forgetting."""

@@ -5,11 +5,11 @@ from typing import TypeVar
 
 from langchain_core.messages import BaseMessage
 
-from graphmem.model.errors import LimitExceeded
-from graphmem.model.messages import Message, Role
-from graphmem.model.times import DISTANT_PAST
-from graphmem.model.tokens import clip
-from graphmem.model.window import cost, exchanges, newest_turns
+from graphmem.core.errors import LimitExceeded
+from graphmem.core.times import DISTANT_PAST
+from graphmem.kinds.sessions.window import cost, exchanges, newest_turns
+from graphmem.messages.records import Message, Role
+from graphmem.text.tokens import clip
 
 M = TypeVar("M", bound=BaseMessage)
 _ROLES: dict[str, Role] = {

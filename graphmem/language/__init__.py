@@ -1,1 +1,1 @@
-"""Embedding, keywords and extraction. Nothing here touches a database."""
+"""Only the released import path of the extractors."""

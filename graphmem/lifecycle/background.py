@@ -7,8 +7,8 @@ import threading
 import time
 from collections.abc import Callable
 
+from graphmem.core.errors import GraphMemError
 from graphmem.lifecycle.worker import Worker
-from graphmem.model.errors import GraphMemError
 
 _log = logging.getLogger("graphmem")
 _IDLE_SECONDS = 5.0

@@ -10,11 +10,11 @@ from neo4j import Record, Session
 from neo4j.exceptions import DriverError, Neo4jError
 from neo4j.time import DateTime
 
-from graphmem.graph.connection import local_driver
-from graphmem.graph.database import Tx
-from graphmem.graph.statements import statement
+from graphmem.core.errors import SetupError
+from graphmem.db.connection import local_driver
+from graphmem.db.database import Tx
+from graphmem.db.statements import statement
 from graphmem.local.rebuilding import rebuilding
-from graphmem.model.errors import SetupError
 
 _BATCH = 500
 
@@ -38,12 +38,10 @@ def _copy(source: Session, target: Session) -> tuple[int, int]:
     reader, writer = Tx(source), Tx(target)
     new_ids: dict[str, str] = {}
     for rows in _streamed(source, "compaction.nodes"):
-        new_ids |= writer.mapping("compaction.create_nodes", nodes=[_node(*row) for row in rows])
+        created = writer.run("compaction.create_nodes", nodes=[_node(**row) for row in rows])
+        new_ids |= {row["old"]: row["new"] for row in created}
     for rows in _streamed(source, "compaction.links"):
-        writer.run(
-            "compaction.create_links",
-            links=[[new_ids[a], new_ids[b], kind, _as_read(values)] for a, b, kind, values in rows],
-        )
+        writer.run("compaction.create_links", links=[_link(new_ids, **row) for row in rows])
     # Cypher 5 cannot describe a vector index with filters, and Neo4j 5 speaks nothing else.
     current = [] if reader.value("store.server_version").startswith("5.") else ["current"]
     for creation in [
@@ -52,10 +50,10 @@ def _copy(source: Session, target: Session) -> tuple[int, int]:
     ]:
         target.run(f"CYPHER 25 {creation}" if current else creation).consume()
     writer.run("compaction.await_indexes")
-    [(nodes, links)] = writer.run("compaction.size")
-    if [(nodes, links)] != [tuple(row) for row in reader.run("compaction.size")]:
+    [size] = writer.run("compaction.size")
+    if [size] != reader.run("compaction.size"):
         raise SetupError("The copy is incomplete, so the store was left unchanged. Try again.")
-    return nodes, links
+    return size["nodes"], size["links"]
 
 
 def _streamed(session: Session, name: str) -> Iterator[list[Record]]:
@@ -64,10 +62,14 @@ def _streamed(session: Session, name: str) -> Iterator[list[Record]]:
         yield rows
 
 
-def _node(old_id: str, labels: list[str], properties: dict[str, Any]) -> dict[str, Any]:
+def _node(id: str, labels: list[str], properties: dict[str, Any]) -> dict[str, Any]:
     # Sent as a plain list, a vector would take twice the space.
     vector = properties.pop("embedding", None) if "GraphMemChunk" in labels else None
-    return {"id": old_id, "labels": labels, "properties": _as_read(properties), "embedding": vector}
+    return {"id": id, "labels": labels, "properties": _as_read(properties), "embedding": vector}
+
+
+def _link(ids: dict[str, str], start: str, end: str, type: str, properties: dict[str, Any]) -> dict[str, Any]:
+    return {"start": ids[start], "end": ids[end], "type": type, "properties": _as_read(properties)}
 
 
 def _as_read(properties: dict[str, Any]) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from typing import Any, TextIO
 import numpy as np
 from neo4j.time import DateTime
 
-from graphmem.graph.values import native_time
-from graphmem.model.errors import IncompatibleStore, InvalidInput
+from graphmem.core.errors import IncompatibleStore, InvalidInput
+from graphmem.db.values import native_time
 
 FORMAT = "graphmem-export"
 VERSION = 1

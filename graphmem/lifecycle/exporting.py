@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from graphmem.graph.migrations import migrations
+from graphmem.core.errors import InvalidInput
+from graphmem.core.owners import Owner
+from graphmem.db.migrations import migrations
 from graphmem.lifecycle.export_format import LineWriter, encode, encode_vector
 from graphmem.local.files import private_file
-from graphmem.model.errors import InvalidInput
-from graphmem.model.owners import Owner
 from graphmem.store import erasure, settings
 from graphmem.store.backend import Backend
 from graphmem.store.cold import Place
@@ -48,8 +48,8 @@ def _export_owner(
     owner = locked.owner
     ids = [owner.uid, *locked.tx.column("transfer.ids", owner=owner.key, owner_uid=owner.uid)]
     for offset in range(0, len(ids), _BATCH):
-        for labels, properties, links in locked.tx.run("transfer.nodes", uids=ids[offset : offset + _BATCH]):
-            lines.write(_line(backend, labels, properties, links))
+        for row in locked.tx.run("transfer.nodes", uids=ids[offset : offset + _BATCH]):
+            lines.write(_line(backend, **row))
     return erasure.counts(locked.tx, owner)
 
 
@@ -62,9 +62,9 @@ def _line(
     if "cold_checksum" in properties:
         line["original"] = backend.cold.read(Place(*properties["cold"]), properties["cold_checksum"]).decode()
     kept = {key: encode(value) for key, value in sorted(properties.items()) if key not in _OF_THIS_STORE_ONLY}
-    ordered = sorted(links, key=lambda link: (link[0], link[1], str(link[2].get("role"))))
+    ordered = sorted(links, key=lambda link: (link["type"], link["to"], str(link["properties"].get("role"))))
     edges = [
-        [kind, target, {key: encode(values[key]) for key in sorted(values)}]
-        for kind, target, values in ordered
+        [link["type"], link["to"], {key: encode(value) for key, value in sorted(link["properties"].items())}]
+        for link in ordered
     ]
     return {"properties": kept, **line, "links": edges}

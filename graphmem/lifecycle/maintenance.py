@@ -6,38 +6,34 @@ from datetime import UTC
 from functools import partial
 from typing import Any
 
-from graphmem.language.chunking import split_text
+from graphmem.core.batching import batches
+from graphmem.core.owners import Owner
+from graphmem.core.times import DISTANT_PAST, microseconds
+from graphmem.db.database import Tx
+from graphmem.lifecycle import archive, expiry
 from graphmem.lifecycle.planning import Plan, plan
-from graphmem.model.batching import batches
-from graphmem.model.owners import Owner
-from graphmem.model.reports import MaintenanceReport
-from graphmem.model.times import DISTANT_PAST, microseconds
-from graphmem.store import archive, chunks, expiry, nodes, settings
-from graphmem.store.archive import Node
-from graphmem.store.backend import Backend
+from graphmem.registry.discovery import registered
+from graphmem.registry.groups import Services
+from graphmem.registry.kind import Node
+from graphmem.store import chunks, nodes, settings
 from graphmem.store.owners import Locked
-
-Summarize = Callable[[Owner, str], object]
-_MESSAGES_PER_SUMMARY = 10
+from graphmem.store.reports import MaintenanceReport
 
 
-def maintain(
-    backend: Backend, owners: Sequence[Owner], summarize: Summarize, *, dry_run: bool
-) -> MaintenanceReport:
+def maintain(services: Services, owners: Sequence[Owner], *, dry_run: bool) -> MaintenanceReport:
     counts: Counter[str] = Counter()
     for owner in owners:
-        counts.update(_Maintenance(backend, owner, summarize, dry_run).run())
+        counts.update(_Maintenance(services, owner, dry_run).run())
     return MaintenanceReport(dry_run=dry_run, **counts)
 
 
 class _Maintenance:
-    def __init__(self, backend: Backend, owner: Owner, summarize: Summarize, dry_run: bool) -> None:
-        self._backend = backend
-        self._policy = backend.policy
+    def __init__(self, services: Services, owner: Owner, dry_run: bool) -> None:
+        self._services, self._backend, self._policy = services, services.backend, services.backend.policy
         self._owner = owner
-        self._summarize = summarize
+        self._kinds = {name: kind.maintained for name, kind in registered().items()}
         self._dry_run = dry_run
-        self._now = backend.now().astimezone(UTC)
+        self._now = self._backend.now().astimezone(UTC)
         self._counts: Counter[str] = Counter()
 
     def run(self) -> Counter[str]:
@@ -46,28 +42,33 @@ class _Maintenance:
         messages = self._backend.read(lambda tx: expiry.aged(tx, self._owner, everything=everything))
         todo = plan(messages, policy, microseconds(self._now))
         self._each_batch("promoted", todo.promote, _promote)
-        self._each_batch("deleted", self._ids("ageing.expired_items", now=self._now), nodes.delete)
+        for statement in filter(None, (how.expired for how in self._kinds.values())):
+            self._each_batch("deleted", self._ids(statement, now=self._now), nodes.delete)
         if policy.consolidate:
             self._distil(todo)
         self._retire(todo, {each.id: each.length for each in messages})
-        if policy.consolidate:
-            self._unindex("tool_call", policy.max_messages)
-            self._unindex("summary", policy.max_messages and policy.max_messages // _MESSAGES_PER_SUMMARY)
+        for name, how in self._kinds.items():
+            if policy.consolidate and how.messages_each:
+                self._unindex(name, policy.max_messages and policy.max_messages // how.messages_each)
         self._each_batch(None, self._ids("ageing.spent_stubs"), nodes.delete)
         return self._counts
 
     def _distil(self, todo: Plan) -> None:
         sessions = sorted({each.session for each in todo.expire if each.session})
-        calls = self._backend.read(
-            lambda tx: tx.mapping("ageing.bulky_calls", owner=self._owner.key, bytes=self._policy.bulky_bytes)
-        )
-        sizes = calls | {each.id: each.length for each in todo.shorten}
+        sizes = {each.id: each.length for each in todo.shorten}
+        for statement in filter(None, (how.bulky for how in self._kinds.values())):
+            sizes |= self._backend.read(partial(self._sizes, statement))
         self._counts["distilled"] += len(sessions) + len(sizes)
         if not self._dry_run:
             for batch in batches(list(sizes), sizes.__getitem__):
-                archive.with_copies(self._backend, self._owner, batch, _cut_to_digests)
+                archive.with_copies(self._backend, self._owner, batch, archive.shorten)
             for session in sessions:
-                self._summarize(self._owner, session)
+                for hook in filter(None, (how.before_session_expires for how in self._kinds.values())):
+                    hook(self._services, self._owner, session)
+
+    def _sizes(self, statement: str, tx: Tx) -> dict[str, int]:
+        rows = tx.run(statement, owner=self._owner.key, bytes=self._policy.bulky_bytes)
+        return {row["uid"]: row["bytes"] for row in rows}
 
     def _retire(self, todo: Plan, sizes: dict[str, int]) -> None:
         leaving = [each.id for each in todo.expire]
@@ -128,18 +129,3 @@ def _as_stored(locked: Locked, ids: list[str], work: Callable[[Locked, list[Node
 
 def _promote(locked: Locked, ids: list[str]) -> None:
     locked.tx.run("records.update", nodes=[{"uid": uid, "retention": "long_term"} for uid in ids])
-
-
-def _cut_to_digests(locked: Locked, found: list[Node]) -> None:
-    calls = [
-        {"uid": n["id"], "result": None, "result_omitted": True} for n in found if n["kind"] == "tool_call"
-    ]
-    starts = {
-        node["id"]: "".join(split_text(node["text"])[:1]) for node in found if node["kind"] == "message"
-    }
-    locked.tx.run("records.update", nodes=calls)
-    rows = [
-        {"uid": uid, "text": f"{start} …", "length": len(start), "tier": "cold"}
-        for uid, start in starts.items()
-    ]
-    locked.tx.run("ageing.shorten", messages=rows)

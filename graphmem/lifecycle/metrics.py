@@ -10,10 +10,10 @@ from functools import partial
 from opentelemetry import metrics, trace
 from opentelemetry.metrics import CallbackOptions, Observation
 
-from graphmem.model.errors import GraphMemError
-from graphmem.model.reports import Distribution, Holding, Stats
+from graphmem.core.errors import GraphMemError
 from graphmem.store import queue
 from graphmem.store.backend import Backend
+from graphmem.store.reports import Distribution, Holding, Stats
 
 _SAMPLES = 1000
 _GAUGES_STAY_FRESH_SECONDS = 30
@@ -28,7 +28,7 @@ _HISTOGRAMS = {
 
 class Metrics:
     def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+        self._backend, self.store_id = backend, backend.store_id
         self._samples: dict[str, deque[float]] = {name: deque(maxlen=_SAMPLES) for name in _HISTOGRAMS}
         self._latest: tuple[float, Stats] | None = None
         _open.add(self)
@@ -50,7 +50,7 @@ class Metrics:
     def stats(self) -> Stats:
         state = self._backend.read(queue.state)
         holdings = [Holding(**row) for row in self._backend.read(lambda tx: tx.column("inspection.holdings"))]
-        [(recalled, used)] = self._backend.read(lambda tx: tx.run("inspection.usage"))
+        [usage] = self._backend.read(lambda tx: tx.run("inspection.usage"))
         records: Counter[str] = Counter()
         for holding in holdings:
             records[holding.kind] += holding.records
@@ -61,9 +61,8 @@ class Metrics:
             queue_age_seconds=waited.total_seconds() if waited else 0,
             holdings=tuple(holdings),
             records=dict(records),
-            recalled=recalled,
-            used=used,
-            hit_rate=min(used / recalled, 1.0) if recalled else None,
+            **usage,
+            hit_rate=min(usage["used"] / usage["recalled"], 1.0) if usage["recalled"] else None,
             **{name: _distribution(sorted(samples)) for name, samples in self._samples.items()},
         )
         self._latest = time.monotonic(), stats
@@ -88,8 +87,8 @@ def _distribution(ordered: list[float]) -> Distribution:
 
 
 _open: weakref.WeakSet[Metrics] = weakref.WeakSet()
-_Reading = Callable[[Stats], Iterable[tuple[float | None, dict[str, str]]]]
-_GAUGES: dict[str, _Reading] = {
+_Gauge = Callable[[Stats], Iterable[tuple[float | None, dict[str, str]]]]
+_GAUGES: dict[str, _Gauge] = {
     "graphmem.records": lambda s: [(h.records, {"kind": h.kind, "tier": h.tier}) for h in s.holdings],
     "graphmem.bytes": lambda s: [(h.bytes, {"kind": h.kind, "tier": h.tier}) for h in s.holdings],
     "graphmem.queue.depth": lambda s: [(s.queued, {"state": "queued"}), (s.parked, {"state": "parked"})],
@@ -103,14 +102,14 @@ _GAUGES: dict[str, _Reading] = {
 }
 
 
-def _observe(reading: _Reading, _: CallbackOptions) -> Iterator[Observation]:
+def _observe(gauge: _Gauge, _: CallbackOptions) -> Iterator[Observation]:
     for each in list(_open):
         with suppress(GraphMemError):
-            store = {"store": each._backend.store_id}
-            for value, attributes in reading(each.recent_stats()):
+            store = {"store": each.store_id}
+            for value, attributes in gauge(each.recent_stats()):
                 if value is not None:
                     yield Observation(value, attributes | store)
 
 
-for _name, _reading in _GAUGES.items():
-    _meter.create_observable_gauge(_name, [partial(_observe, _reading)])
+for _name, _gauge in _GAUGES.items():
+    _meter.create_observable_gauge(_name, [partial(_observe, _gauge)])

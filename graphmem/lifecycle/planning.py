@@ -4,12 +4,24 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import NamedTuple
 
-from graphmem.model.policy import Policy
-from graphmem.store.expiry import Aged
+from graphmem.store.policy import Policy
+from graphmem.store.retention import Age
 
 # A tool's output stays whole while its conversation may still go on.
 _STILL_IN_USE = timedelta(days=1) // timedelta(microseconds=1)
+
+
+class Aged(NamedTuple):
+    id: str
+    session: str | None
+    wording: str | None
+    at: int
+    turn: int
+    length: int
+    is_hot_tool_output: bool
+    age: Age
 
 
 @dataclass
@@ -32,7 +44,7 @@ def plan(messages: Sequence[Aged], policy: Policy, now: int) -> Plan:
     excess = max(len(staying) - (policy.max_messages or len(staying)), 0)
     least = sorted(
         (each for each in staying if each.age.retention != "pinned"),
-        key=lambda each: (each.age.worth(), each.order),
+        key=lambda each: (each.age.worth(), each.at, each.turn),
     )
     result.expire += least[:excess]
     result.over_cap = len(least[:excess])
@@ -49,7 +61,7 @@ def plan(messages: Sequence[Aged], policy: Policy, now: int) -> Plan:
 def _merged(messages: Sequence[Aged], result: Plan) -> list[Aged]:
     """The messages that are left once repeats are merged, each as worthy as the best of its repeats."""
     groups = defaultdict(list)
-    for each in sorted(messages, key=lambda each: (each.order[0], each.age.recorded_at, each.order)):
+    for each in sorted(messages, key=lambda each: (each.at, each.age.recorded_at, each.turn)):
         groups[each.wording or each.id].append(each)
     left = []
     for *repeats, kept in groups.values():

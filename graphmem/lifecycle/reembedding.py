@@ -8,9 +8,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.language.embedding import Embedder, same_model
-from graphmem.model.owners import Owner
+from graphmem.core.owners import Owner
+from graphmem.db.database import Tx
+from graphmem.inference.embedding import Embedder, same_model
 from graphmem.store import owners, settings
 from graphmem.store.backend import Backend
 from graphmem.store.chunks import embedded_texts

@@ -8,12 +8,15 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-from graphmem.graph.migrations import migrations
-from graphmem.language.embedding import Embedder, same_model
+from graphmem.core.errors import IncompatibleStore, InvalidInput
+from graphmem.core.owners import Owner
+from graphmem.db.migrations import migrations
+from graphmem.inference.embedding import Embedder, same_model
+from graphmem.knowledge import updates
 from graphmem.lifecycle.export_format import decode, decode_vector, read_lines
-from graphmem.model.errors import IncompatibleStore, InvalidInput
-from graphmem.model.owners import Owner
-from graphmem.store import merging, messages, nodes, profile, settings, timelines
+from graphmem.messages import store as messages
+from graphmem.registry.discovery import registered
+from graphmem.store import nodes, settings
 from graphmem.store.backend import Backend
 from graphmem.store.chunks import embedded_text
 from graphmem.store.owners import Locked
@@ -36,7 +39,7 @@ def restore(backend: Backend, path: Path) -> dict[str, int]:
     embedder = backend.embedder()
     vectors_fit = same_model(decode_vector(contents.header["probe"]), embedder.probe())
     predicates = {*backend.read(settings.read)["single_valued"], *contents.header["single_valued"]}
-    settings.change_single_valued(backend.database, predicates, backend.now())
+    updates.change_single_valued(backend.database, predicates, backend.now())
 
     added: Counter[str] = Counter()
     for owner, lines in _batches(path):
@@ -54,6 +57,7 @@ def restore(backend: Backend, path: Path) -> dict[str, int]:
 
 
 def _verified(path: Path) -> _Contents:
+    chain_heads = {head for kind in registered().values() for head in kind.exported.chain_heads}
     try:
         lines = read_lines(path)
         contents = _Contents(next(lines))
@@ -61,19 +65,13 @@ def _verified(path: Path) -> _Contents:
             properties = line["properties"]
             owner = Owner.from_key(properties["owner"])
             contents.owners[owner] = None
-            heads = [
-                (properties["uid"], kind, to) for kind, to, _ in line["links"] if _may_head_a_chain(kind)
-            ]
+            heads = [(properties["uid"], kind, to) for kind, to, _ in line["links"] if kind in chain_heads]
             contents.heads.setdefault(owner, []).extend(heads)
     except OSError as error:
         raise InvalidInput(f"Cannot read {path}: {error.strerror}. Name a file that export wrote.") from error
     if contents.header["schema"] > max(migrations()):
         raise IncompatibleStore(f"Line 1 of {path} says that a newer graphmem wrote it. Upgrade graphmem.")
     return contents
-
-
-def _may_head_a_chain(relationship: str) -> bool:
-    return relationship.startswith("HAS_CURRENT_") or relationship in ("HAS_BLOCK", "HAS_SUMMARY")
 
 
 def _batches(path: Path) -> Iterator[tuple[Owner, list[Line]]]:
@@ -139,11 +137,8 @@ def _settle(locked: Locked, heads: list[tuple[str, str, str]]) -> None:
     if not tx.value("transfer.is_mixed", owner=owner.key, owner_uid=owner.uid):
         return
     nodes.delete(locked, tx.column("transfer.superseded", owner=owner.key))
-    for alias, kept in tx.run("transfer.aliases", owner=owner.key):
-        merging.redirect(locked, alias, kept, only_named=None)
-    tx.run("messages.relink", sessions=[session.id for session in messages.sessions(tx, owner)])
     for holder, head, version in heads:
         for node in nodes.properties(tx, owner, [version]):
             tx.run("versions.relink", holder=holder, head=head, series=node.get("series"))
-    timelines.recompute(locked, timelines.all_of(locked))
-    profile.rewrite(locked)
+    for mend in filter(None, (kind.exported.mend for kind in registered().values())):
+        mend(locked)

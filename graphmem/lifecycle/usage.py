@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from graphmem.model.owners import Owner
-from graphmem.model.results import Hit
+from graphmem.core.owners import Owner
+from graphmem.recall.results import Hit
 from graphmem.store.backend import Backend
 from graphmem.store.owners import Locked
 

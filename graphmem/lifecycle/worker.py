@@ -10,17 +10,16 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from graphmem.graph.database import Tx
+from graphmem.core.errors import GraphMemError, IncompatibleStore, SetupError, Unavailable, WorkFailed
+from graphmem.core.ids import new_id
+from graphmem.db.database import Tx
+from graphmem.inference.rate_limits import retry_after
 from graphmem.ingest.pipeline import Outcome, Pipeline
-from graphmem.ingest.rate_limits import retry_after
-from graphmem.model.errors import GraphMemError, IncompatibleStore, SetupError, Unavailable, WorkFailed
-from graphmem.model.ids import new_id
-from graphmem.model.owners import Owner
 from graphmem.store import queue
 from graphmem.store.backend import Backend
-from graphmem.store.queue import Entry
+from graphmem.store.queue import QueueEntry
 
-Job = Callable[[Owner, dict[str, Any]], object]
+Job = Callable[..., object]
 
 MOST_ATTEMPTS = 5
 _log = logging.getLogger("graphmem")
@@ -94,7 +93,7 @@ class Worker:
                 if self._fruitless_rounds > MOST_ATTEMPTS or self.rest() > _LONGEST_PAUSE:
                     break
                 time.sleep(self.rest())
-            elif (held := self._backend.read(queue.leases))[0]:
+            elif (held := self._backend.read(queue.leases))["count"]:
                 if held != others:
                     others, unchanged_since = held, time.monotonic()
                 time.sleep(_FIRST_PAUSE)
@@ -133,7 +132,7 @@ class Worker:
                 self._resting_until = time.monotonic() + max(pause, result.retry_after or 0)
         return result
 
-    def _do(self, lease: str, entries: Sequence[Entry], result: Round) -> None:
+    def _do(self, lease: str, entries: Sequence[QueueEntry], result: Round) -> None:
         for unit in _units(entries):
             outcome = Outcome()
             stopped = None
@@ -154,23 +153,23 @@ class Worker:
             if stopped:
                 return
 
-    def _do_unit(self, lease: str, unit: Sequence[Entry], outcome: Outcome) -> None:
+    def _do_unit(self, lease: str, unit: Sequence[QueueEntry], outcome: Outcome) -> None:
         first = unit[0]
         if first.task == queue.READ:
             self._pipeline.load_models()
             self._pipeline.finish(first.owner, {entry.id: entry.size for entry in unit}, outcome)
         else:
-            self._jobs[first.task](first.owner, first.arguments)
+            self._jobs[first.task](first.owner, **first.arguments)
             self._write(lambda tx: queue.finish_job(tx, lease, first.id))
             outcome.done.add(first.id)
 
-    def _fail(self, lease: str, entry: Entry, error: GraphMemError) -> None:
+    def _fail(self, lease: str, entry: QueueEntry, error: GraphMemError) -> None:
         again = entry.attempts + 1 < MOST_ATTEMPTS
         due = self._backend.now() + _FIRST_BACKOFF * 4**entry.attempts if again else None
         self._write(lambda tx: queue.fail(tx, lease, entry, str(error)[:500], due))
 
     @contextmanager
-    def _holding(self, lease: str, entries: Sequence[Entry]) -> Iterator[None]:
+    def _holding(self, lease: str, entries: Sequence[QueueEntry]) -> Iterator[None]:
         """Renews the lease while the work runs, and gives back whatever was not reached."""
         ids, finished = [entry.id for entry in entries], threading.Event()
 
@@ -190,7 +189,7 @@ class Worker:
         return self._backend.database.write_at_once(work)
 
 
-def _units(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+def _units(entries: Sequence[QueueEntry]) -> Iterator[list[QueueEntry]]:
     """One owner's messages are read together, and before any job, which may build on them."""
     by_owner = defaultdict(list)
     for entry in entries:

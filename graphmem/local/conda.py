@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import rattler
 from rattler.package_streaming import download_and_extract
 
+from graphmem.core.errors import SetupError
 from graphmem.local.fetch import Job, one_line
 from graphmem.local.mirrors import channel_location
-from graphmem.model.errors import SetupError
 
 CHANNEL = "conda-forge"
 

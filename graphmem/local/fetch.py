@@ -10,8 +10,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from graphmem.core.errors import SetupError
 from graphmem.local.folders import cache_dir
-from graphmem.model.errors import SetupError
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 
+from graphmem.core.errors import SetupError
 from graphmem.local.files import write_private
-from graphmem.model.errors import SetupError
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"

@@ -8,9 +8,9 @@ import struct
 import subprocess
 from pathlib import Path
 
+from graphmem.core.errors import SetupError
 from graphmem.local.fetch import Job, fetch_once, one_line
 from graphmem.local.java import java_environment
-from graphmem.model.errors import SetupError
 
 _COPY_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
 _POM = """<project>

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import yaml
 
+from graphmem.core.errors import SetupError
 from graphmem.local.fetch import one_line
-from graphmem.model.errors import SetupError
 
 # The first that names a mirror wins.
 _CONDARC_FILES = (

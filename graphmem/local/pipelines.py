@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from graphmem.core.errors import SetupError
 from graphmem.local.fetch import Job, fetch_once
 from graphmem.local.folders import cache_dir
-from graphmem.model.errors import SetupError
 
 PIPELINE_VERSION = "3.8.0"
 

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from graphmem.core.errors import InvalidInput, SetupError
 from graphmem.local import ports, startup
 from graphmem.local.home import Home
 from graphmem.local.server import Endpoint, LocalServer
-from graphmem.model.errors import InvalidInput, SetupError
 
 _LINGER_SECONDS = 10
 

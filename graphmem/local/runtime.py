@@ -5,12 +5,12 @@ import re
 import subprocess
 from dataclasses import dataclass
 
+from graphmem.core.errors import InvalidInput, SetupError
 from graphmem.local import maven
 from graphmem.local.fetch import one_line
 from graphmem.local.files import write_private
 from graphmem.local.home import HOST, Home
 from graphmem.local.java import java_environment, java_home
-from graphmem.model.errors import InvalidInput, SetupError
 
 NEO4J_VERSION = "2026.08.1"
 DEFAULT_HEAP = "640m"

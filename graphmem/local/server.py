@@ -9,11 +9,11 @@ from pathlib import Path
 
 from filelock import Timeout
 
+from graphmem.core.errors import InvalidInput, SetupError
 from graphmem.local import processes, startup
 from graphmem.local.files import write_private
 from graphmem.local.home import HOST, USERNAME, Connection, Home
 from graphmem.local.runtime import NEO4J_VERSION, RELEASES, Runtime
-from graphmem.model.errors import InvalidInput, SetupError
 
 __all__ = ["NEO4J_VERSION", "Endpoint", "LocalServer", "ServerStatus"]
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import psutil
 
+from graphmem.core.errors import IncompatibleStore, SetupError
 from graphmem.local import ports, processes, supervisor
 from graphmem.local.fetch import one_line
 from graphmem.local.files import write_private
 from graphmem.local.folders import cache_dir
 from graphmem.local.home import Connection, Home
 from graphmem.local.runtime import Runtime, server_environment
-from graphmem.model.errors import IncompatibleStore, SetupError
 
 _START_SECONDS = 300  # Recovery after a crash can be long on a busy machine.
 _PORT_RELEASE_SECONDS = 2

@@ -15,9 +15,9 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
+from graphmem.core.errors import SetupError
 from graphmem.local import processes
 from graphmem.local.home import Home
-from graphmem.model.errors import SetupError
 
 _POLL_SECONDS = 0.25
 _WATCHING = "watching"

@@ -8,9 +8,9 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from pydantic import ValidationError
 
-from graphmem.api.agent_tools import TOOLS, Seat, Tool
+from graphmem.api.agent_tools import TOOLS, Tool, ToolScope
 from graphmem.api.offloading import off_loop
-from graphmem.model.errors import GraphMemError
+from graphmem.core.errors import GraphMemError
 
 _INSTRUCTIONS = (
     "Long-term memory of the user. Search it before answering anything that may depend on earlier "
@@ -18,7 +18,7 @@ _INSTRUCTIONS = (
 )
 
 
-def build_server(seat_of: Callable[[ServerRequestContext[Any]], Seat]) -> Server[Any]:
+def build_server(scope_of: Callable[[ServerRequestContext[Any]], ToolScope]) -> Server[Any]:
     async def list_tools(_context: object, _page: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_described(tool) for tool in TOOLS.values()])
 
@@ -32,7 +32,7 @@ def build_server(seat_of: Callable[[ServerRequestContext[Any]], Seat]) -> Server
         except ValidationError as error:
             return _result(tool.explain(error), failed=True)
         try:
-            return _result(await off_loop(checked.run, seat_of(context)))
+            return _result(await off_loop(checked.run, scope_of(context)))
         except GraphMemError as error:
             return _result(str(error), failed=True)
 

@@ -15,13 +15,13 @@ from starlette.authentication import AuthenticationError
 from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.responses import JSONResponse
 
-from graphmem.api.agent_tools import Seat
-from graphmem.api.facade import AnyMemory, synchronous
-from graphmem.api.keys import Keys
+from graphmem.api.agent_tools import ToolScope
+from graphmem.api.facade import AnyMemory, backend_of, synchronous
 from graphmem.api.offloading import off_loop
+from graphmem.core.errors import SetupError, Unavailable
+from graphmem.kinds.keys.records import Key
+from graphmem.mcp.keys import Keys
 from graphmem.mcp.server import build_server
-from graphmem.model.errors import SetupError, Unavailable
-from graphmem.model.keys import Key
 
 LOOPBACK = "127.0.0.1"
 
@@ -44,8 +44,8 @@ class _KeyVerifier:
 
 def serve_stdio(memory: AnyMemory, user_id: str, *, project: str | None = None) -> None:
     """Serves one user, or one project of theirs, until standard input ends."""
-    seat = _seat(memory, user_id, project)
-    server = build_server(lambda _: seat)
+    scope = _scope(memory, user_id, project)
+    server = build_server(lambda _: scope)
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):
@@ -57,14 +57,14 @@ def serve_stdio(memory: AnyMemory, user_id: str, *, project: str | None = None) 
 def http_app(memory: AnyMemory, *, host: str = LOOPBACK) -> Starlette:
     """An ASGI app that serves /mcp. With a loopback `host`, it refuses other Host and Origin headers."""
 
-    def seat_of(context: ServerRequestContext[Any]) -> Seat:
+    def scope_of(context: ServerRequestContext[Any]) -> ToolScope:
         assert context.request is not None
         key = context.request.user.access_token.key
-        return _seat(memory, key.user_id, key.project)
+        return _scope(memory, key.user_id, key.project)
 
     verifier = _KeyVerifier(Keys(memory))
     # With no sessions, each request is judged by its own key, and any process can answer it.
-    app = build_server(seat_of).streamable_http_app(
+    app = build_server(scope_of).streamable_http_app(
         stateless_http=True, json_response=True, host=host, token_verifier=verifier
     )
     app.add_middleware(
@@ -95,7 +95,7 @@ def serve_http(
         uvicorn.Server(config).run([listener])
 
 
-def _seat(memory: AnyMemory, user_id: str, project: str | None) -> Seat:
+def _scope(memory: AnyMemory, user_id: str, project: str | None) -> ToolScope:
     opened = synchronous(memory)
-    project = opened._backend.checks.optional_name(project, "project")
-    return Seat(opened.user(user_id), project, confined=project is not None)
+    project = backend_of(opened).checks.optional_name(project, "project")
+    return ToolScope(opened.user(user_id), project, confined=project is not None)

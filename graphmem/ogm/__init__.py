@@ -1,6 +1,6 @@
 """neomodel classes for browsing the graph, and for linking a host's own models to it."""
 
-from graphmem.model.extras import needs_extra
+from graphmem.core.errors import needs_extra
 
 with needs_extra("ogm"):
     from graphmem.ogm.base import GraphMemNode

@@ -11,7 +11,7 @@ from neomodel import (
     ZeroOrMore,
 )
 
-from graphmem.model.errors import InvalidInput
+from graphmem.core.errors import InvalidInput
 
 T = TypeVar("T", bound="type[GraphMemNode]")
 

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 from neomodel import db, get_config
 
+from graphmem.api.facade import backend_of
+
 if TYPE_CHECKING:
     from graphmem import GraphMemory
 
@@ -13,7 +15,7 @@ def connect(memory: "GraphMemory") -> None:
 
     A host whose neomodel is connected to that database already has no need of this.
     """
-    database = memory._database
+    database = backend_of(memory).database
     if database.name:
         get_config().database_name = database.name
     db.set_connection(driver=database.connection.driver)

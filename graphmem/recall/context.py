@@ -1,29 +1,16 @@
 """Memories as text for a prompt."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
 
-from graphmem.language.chunking import sentences
-from graphmem.language.terms import terms
-from graphmem.model import documents
-from graphmem.model.decisions import Decision
-from graphmem.model.examples import Example
-from graphmem.model.facts import Fact
-from graphmem.model.messages import Message
-from graphmem.model.packing import Packer
-from graphmem.model.people import Friendship
-from graphmem.model.results import Context, Hit
-from graphmem.model.tasks import Task
-from graphmem.model.tokens import clip, count_tokens
-from graphmem.recall.standing import Section, Standing
+from graphmem.core.times import day
+from graphmem.recall.results import Context, Hit
+from graphmem.registry.discovery import registered
+from graphmem.registry.kind import CoreSection, Shown
+from graphmem.text.chunking import sentences
+from graphmem.text.fencing import Packer
+from graphmem.text.terms import terms
+from graphmem.text.tokens import clip, count_tokens
 
-_HEADINGS = {
-    "decision": "Decisions",
-    "task": "Tasks",
-    "tool_call": "Earlier tool calls",
-    "example": "Cypher that worked",
-    "document": "Documents",
-}
 _LONG_PASSAGE = 110
 _SHARE_OF_ONE_HIT = 3
 
@@ -34,12 +21,12 @@ def hits_for(budget: int) -> int:
 
 
 def pack(
-    query: str, budget: int, standing: Standing, hits: Sequence[Hit], in_prompt: Collection[str]
+    query: str, budget: int, core: Sequence[CoreSection], hits: Sequence[Hit], in_prompt: Collection[str]
 ) -> Context:
-    """`in_prompt` holds the ids of the messages that the model sees anyway."""
+    """`in_prompt` holds the ids of the records that the model sees anyway."""
     packer = Packer(budget)
     said = set()
-    for section in standing.sections:
+    for section in core:
         floor = max(packer.room - budget * section.share, 0)
         for entry in _evenly_clipped(section, int(packer.room - floor)):
             if packer.add(section.heading, clip(entry, int(packer.room - floor)), clipped=True):
@@ -48,20 +35,16 @@ def pack(
                 break
     said.add(_essence(query))
     wanted = set(terms(query))
-    shown = {*in_prompt, *standing.shown}
+    shown = set(in_prompt)
     used: list[Hit] = []
     for hit in hits:
-        is_system = isinstance(hit.record, Message) and hit.record.role == "system"
-        if is_system or _essence(hit.text) in said or not shown.isdisjoint(_covered(hit)):
+        how = registered()[hit.kind].shown
+        covered = [hit.id, *(source.id for source in hit.sources if how.repeats_sources)]
+        if how.hidden(hit.record) or _essence(hit.text) in said or not shown.isdisjoint(covered):
             continue
         room = max(budget // _SHARE_OF_ONE_HIT, 30)
-        if isinstance(hit.record, Decision):
-            excerpt = clip("\n".join(hit.record.lines()), room)
-        elif isinstance(hit.record, Example):
-            excerpt = hit.text
-        else:
-            excerpt = _excerpt(hit, wanted, min(_LONG_PASSAGE, room))
-        if packer.add(_HEADINGS.get(hit.kind, "Memories"), f"[{_label(hit)}] {excerpt}", clipped=not used):
+        excerpt = how.text(hit.record, room) if how.text else _excerpt(hit, wanted, min(_LONG_PASSAGE, room))
+        if packer.add(how.heading, f"[{_label(hit, how)}] {excerpt}", clipped=not used):
             used.append(hit)
             shown.add(hit.id)
             said.add(_essence(hit.text))
@@ -69,7 +52,7 @@ def pack(
     return Context(text=text, tokens=count_tokens(text), hits=used)
 
 
-def _evenly_clipped(section: Section, room: int) -> list[str]:
+def _evenly_clipped(section: CoreSection, room: int) -> list[str]:
     """The short entries stay whole, and the long ones share what is left."""
     entries = list(section.entries)
     if section.keeps_all:
@@ -83,39 +66,15 @@ def _evenly_clipped(section: Section, room: int) -> list[str]:
     return list(filter(None, entries))
 
 
-def _covered(hit: Hit) -> list[str]:
-    """A fact adds nothing to a message that states it."""
-    return [hit.id, *(source.id for source in hit.sources if hit.kind == "fact")]
-
-
 def _essence(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".?! ")
 
 
-def _label(hit: Hit) -> str:
-    record = hit.record
-    if isinstance(record, Fact):
-        start = _day(record.valid_from) if record.valid_from else "some time"
-        span = f"from {start} until {_day(record.valid_to)}" if record.valid_to else f"since {start}"
-        parts = [span, "conflicting" if record.conflict else ""]
-    else:
-        who = (record.name or record.role) if isinstance(record, Message) else hit.kind.replace("_", " ")
-        parts = [f"{_day(hit.at)} {who}"]
-    if isinstance(record, documents.Section):
-        parts = [record.document, " ".join((record.heading or "").split())]
-    if isinstance(record, Friendship) and record.valid_to:
-        parts.append(f"until {_day(record.valid_to)}")
-    if isinstance(record, Task):
-        parts.append(f"done {_day(record.completed_at)}" if record.completed_at else "open")
-    if isinstance(record, Decision) and record.superseded_at:
-        parts.append(f"outdated: superseded {_day(record.superseded_at)}")
-    elif hit.outdated:
+def _label(hit: Hit, how: Shown) -> str:
+    parts = how.label(hit.record) if how.label else [f"{day(hit.at)} {hit.kind.replace('_', ' ')}"]
+    if hit.outdated and not parts[-1].startswith("outdated"):
         parts.append(f"outdated: {'; '.join(hit.no_longer_true)}" if hit.no_longer_true else "outdated")
     return ", ".join(filter(None, parts))
-
-
-def _day(moment: datetime) -> str:
-    return moment.date().isoformat()
 
 
 def _excerpt(hit: Hit, wanted: set[str], room: int) -> str:

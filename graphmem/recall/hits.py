@@ -2,25 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 
-from graphmem.model.messages import Message, Source
-from graphmem.model.ranking import Ranking
-from graphmem.model.results import Hit, Hits, Step
-from graphmem.model.scores import Ranked
-from graphmem.model.times import DISTANT_FUTURE
-from graphmem.recall.loading import Loader
+from graphmem.core.times import DISTANT_FUTURE
+from graphmem.db.database import Tx
+from graphmem.messages.records import Message, Source
+from graphmem.recall.loading import Loader, passage_of
+from graphmem.recall.ranking.candidates import Ranked
+from graphmem.recall.ranking.ranking import Ranking
+from graphmem.recall.results import Hit, Hits, Step
 from graphmem.recall.scope import Scope
+from graphmem.registry.discovery import registered
 
 _HOP_NAMES = {"turn": "NEXT", "source": "STATED_IN", "replaced": "PREVIOUS"}
 
 
-def hits_of(scope: Scope, ranking: Ranking, ranked: Sequence[Ranked], loader: Loader) -> Hits:
+def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Ranked], loader: Loader) -> Hits:
+    loader.finish(tx, ranking)
     found, texts = loader.records, loader.texts
-    by_id = {each.candidate.id: each for each in ranked}
+    by_id = {each.candidate.id: each for each in ranking.order}
     hits = Hits()
     # A record that was forgotten a moment ago is no longer there to load.
-    for each in (each for each in ranked[: loader.k] if each.candidate.id in found):
+    for each in (each for each in best if each.candidate.id in found):
         uid, record = each.candidate.id, found[each.candidate.id]
         closed = each.candidate.closed_facts(ranking.question.moment)
+        indexed = registered()[each.candidate.kind].indexed
         is_message = isinstance(record, Message)
         own_source = (
             (Source(id=uid, message_id=record.message_id, session=record.session),) if is_message else ()
@@ -33,14 +37,14 @@ def hits_of(scope: Scope, ranking: Ranking, ranked: Sequence[Ranked], loader: Lo
                 at=record.at,
                 score=each.score,
                 outdated=bool(closed)
-                or (getattr(record, "superseded_at", None) or DISTANT_FUTURE) <= scope.moment,
+                or ((indexed and indexed.outdated_at(record)) or DISTANT_FUTURE) <= scope.moment,
                 no_longer_true=tuple(texts[fact] for fact in closed if is_message and fact in texts),
                 metadata=getattr(record, "metadata", {}),
                 record=record,
                 sources=own_source or getattr(record, "sources", ()),
                 path=_path(each, by_id, ranking),
                 explanation=each.parts,
-                passage=texts.get(loader.passage_of(each.candidate) or "", record.text),
+                passage=texts.get(passage_of(each.candidate, ranking) or "", record.text),
             )
         )
     return hits
@@ -54,9 +58,9 @@ def _path(hit: Ranked, by_id: Mapping[str, Ranked], ranking: Ranking) -> tuple[S
         steps.append(Step(via=_HOP_NAMES.get(link.how) or _naming(node.kind), kind=node.kind, id=node.id))
         hit = by_id[link.origin]
         seen.add(link.origin)
-        if link.how == "entity":
+        if link.entity:
             steps.append(
-                Step(via=_naming(hit.candidate.kind), kind="entity", id=link.detail[0], name=link.detail[1])
+                Step(via=_naming(hit.candidate.kind), kind="entity", id=link.entity.id, name=link.entity.name)
             )
     channels = "+".join(sorted(ranking.similarity.get(hit.candidate.id, ()), reverse=True)) or "timeline"
     steps.append(Step(via=channels, kind=hit.candidate.kind, id=hit.candidate.id))

@@ -1,35 +1,34 @@
 """Loading the records of the best candidates."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.graph.values import fields
-from graphmem.language.chunking import CHUNK_BYTES
-from graphmem.model.candidates import Candidate
-from graphmem.model.facts import Fact
-from graphmem.model.ranking import Ranking
-from graphmem.model.scores import Ranked
+from graphmem.db.database import Tx
+from graphmem.db.values import fields
+from graphmem.knowledge.records import Fact
+from graphmem.messages import store as messages
+from graphmem.recall.ranking.candidates import Candidate
+from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.scope import Scope
-from graphmem.store import messages, records
+from graphmem.registry.discovery import registered
+from graphmem.text.chunking import CHUNK_BYTES
 
 
 class Loader:
     """Messages and facts, which most hits are, come in one statement, and can ride along with a hop."""
 
-    def __init__(self, scope: Scope, ranking: Ranking, k: int) -> None:
-        self._scope, self._ranking, self.k = scope, ranking, k
+    def __init__(self, scope: Scope, k: int) -> None:
+        self._scope, self._k = scope, k
         self.records: dict[str, Any] = {}
         self.texts: dict[str, str] = {}
         """Those of matching passages and of closed facts."""
 
-    def missing(self, ranked: Sequence[Ranked]) -> dict[str, list[str]]:
+    def missing(self, ranking: Ranking) -> dict[str, list[str]]:
         """The parameters of the statement recall.records."""
-        best = [each.candidate for each in ranked[: self.k]]
+        best = [each.candidate for each in ranking.order[: self._k]]
         absent = [each for each in best if each.id not in self.records]
-        moment = self._ranking.question.moment
-        texts = [uid for each in best for uid in (self.passage_of(each), *each.closed_facts(moment))]
+        moment = ranking.question.moment
+        texts = [uid for each in best for uid in (passage_of(each, ranking), *each.closed_facts(moment))]
         return {
             "messages": [each.id for each in absent if each.kind == "message"],
             "facts": [each.id for each in absent if each.kind == "fact"],
@@ -39,26 +38,28 @@ class Loader:
     def keep(self, turns: list[Any], facts: list[Any], texts: list[Any]) -> None:
         self.records |= {node["uid"]: messages.as_message(fields(node)) for node in turns}
         self.records |= {node["uid"]: Fact(**fields(node)) for node in facts}
-        self.texts.update(texts)
+        self.texts |= {node["uid"]: node["text"] for node in texts}
 
     def prefer(self, facts: dict[str, Fact]) -> None:
         """Facts that were rebuilt for `known_at`, which the graph may no longer hold."""
         self.records |= facts
         self.texts |= {uid: fact.text for uid, fact in facts.items()}
 
-    def finish(self, tx: Tx, ranked: Sequence[Ranked]) -> None:
-        if any((missing := self.missing(ranked)).values()):
-            self.keep(*tx.value("recall.hits", **missing))
+    def finish(self, tx: Tx, ranking: Ranking) -> None:
+        if any((missing := self.missing(ranking)).values()):
+            self.keep(**tx.value("recall.hits", **missing))
         others: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for found in (each.candidate for each in ranked[: self.k]):
+        for found in (each.candidate for each in ranking.order[: self._k]):
             if found.kind not in ("message", "fact"):
                 others[found.owner, found.kind].append(found.id)
         for (owner, kind), ids in others.items():
-            self.records |= {
-                each.id: each for each in records.LOADERS[kind](tx, self._scope.owners[owner], ids)
-            }
+            declared = registered()[kind]
+            load = (declared.indexed and declared.indexed.load) or declared.load
+            assert load
+            self.records |= {each.id: each for each in load(tx, self._scope.owners[owner], ids)}
 
-    def passage_of(self, candidate: Candidate) -> str | None:
-        """The chunk that matched, unless it is surely the whole text."""
-        is_short = candidate.kind == "message" and 0 < candidate.length <= CHUNK_BYTES // 4
-        return None if is_short or candidate.kind == "fact" else self._ranking.best_chunk.get(candidate.id)
+
+def passage_of(candidate: Candidate, ranking: Ranking) -> str | None:
+    """The chunk that matched, unless it is surely the whole text."""
+    is_short = candidate.kind == "message" and 0 < candidate.length <= CHUNK_BYTES // 4
+    return None if is_short or candidate.kind == "fact" else ranking.best_chunk.get(candidate.id)

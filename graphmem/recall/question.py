@@ -4,10 +4,10 @@ from datetime import datetime
 
 import regex
 
-from graphmem.language.dates import find_periods
-from graphmem.language.terms import terms
-from graphmem.model.candidates import Question
-from graphmem.model.times import microseconds
+from graphmem.core.times import microseconds
+from graphmem.recall.ranking.candidates import Question
+from graphmem.text.dates import find_periods
+from graphmem.text.terms import search_terms
 
 _ABOUT_ASSISTANT = regex.compile(
     r"\b(?:did|had|have) you\b|\byou(?:['’]ve|['’]d| have| had)?(?: \w+ly| just| once| also)? "
@@ -33,7 +33,7 @@ _LONGEST_READ = 2000
 _MOST_TERMS = 300
 
 
-def read_question(query: str, moment: datetime) -> Question:
+def understand(query: str, moment: datetime, *, by_keywords: bool) -> Question:
     text = query[:_LONGEST_READ]
     periods = tuple((microseconds(start), microseconds(end)) for start, end in find_periods(text, moment))
     return Question(
@@ -42,7 +42,8 @@ def read_question(query: str, moment: datetime) -> Question:
         asks_when=bool(_ASKS_WHEN.search(text)),
         asks_for_earlier=bool(_ASKS_FOR_EARLIER.search(text)),
         keyword_trust=1 + (_TRUST_IN_BIGRAMS - 1) * _share_in_bigrams(text),
-        terms=tuple(dict.fromkeys(terms(query)))[:_MOST_TERMS],
+        terms=tuple(dict.fromkeys(search_terms(query)))[:_MOST_TERMS] if by_keywords else (),
+        query=query,
         periods=periods,
         about_assistant=bool(_ABOUT_ASSISTANT.search(text)),
     )

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from graphmem.model.candidates import Candidate
-from graphmem.model.owners import Owner
-from graphmem.model.policy import Policy
-from graphmem.model.retention import Lifetimes
-from graphmem.model.times import DISTANT_FUTURE, DISTANT_PAST, microseconds
+from graphmem.core.owners import Owner
+from graphmem.core.times import DISTANT_FUTURE, DISTANT_PAST, microseconds
+from graphmem.recall.ranking.candidates import Candidate
+from graphmem.store.policy import Policy
+from graphmem.store.retention import Lifetimes
 
 ALWAYS = (microseconds(DISTANT_PAST), microseconds(DISTANT_FUTURE))
 
@@ -59,3 +59,16 @@ class Scope:
         begun = candidate.valid_from is None or candidate.valid_from <= microseconds(self.moment)
         dates = (candidate.at, candidate.valid_from or candidate.at)
         return begun and any(self._asked[0] <= date < self._asked[1] for date in dates)
+
+
+CHANNELS = ("vector", "keywords")
+
+
+@dataclass(frozen=True)
+class Method:
+    channels: tuple[str, ...] = CHANNELS
+    hops: int = 2
+    rerank: bool = False
+
+
+DEFAULT_METHOD = Method()

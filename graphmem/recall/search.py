@@ -1,68 +1,61 @@
-"""Recall: seeds from both indexes, then traversal, then ranking."""
+"""Recall: understand the question, gather candidates, score, choose, render."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from graphmem.graph.database import Tx
-from graphmem.model.errors import QueryError
-from graphmem.model.fusion import SEEDS
-from graphmem.model.ranking import Ranking
-from graphmem.model.results import Hits
-from graphmem.recall import hindsight, traversal
-from graphmem.recall.hits import hits_of
+from graphmem.core.errors import QueryError
+from graphmem.db.database import Tx
+from graphmem.recall import bitemporal, traversal
+from graphmem.recall.hits import render
 from graphmem.recall.loading import Loader
-from graphmem.recall.method import DEFAULT_METHOD, Method
-from graphmem.recall.question import read_question
+from graphmem.recall.question import understand
+from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.reranking import rerank
-from graphmem.recall.scope import Scope
-from graphmem.recall.seeds import Seeds
-from graphmem.recall.speakers import QueryVector, with_speakers
+from graphmem.recall.results import Hits
+from graphmem.recall.scope import DEFAULT_METHOD, Method, Scope
+from graphmem.recall.seeds import Seeds, gather
+from graphmem.recall.speakers import QueryVector
 from graphmem.store import settings
 from graphmem.store.backend import Backend
-
-_TURNS = 8
 
 
 def recall(backend: Backend, scope: Scope, query: str, k: int, method: Method = DEFAULT_METHOD) -> Hits:
     if not query.strip():
         return Hits()
-    embedding = None
-    if "vector" in method.channels:
-        # The model works while the keyword index does.
-        embedding = QueryVector(backend.embedder(), scope.owner.uid, query, backend.query_threads)
-    try:
-        return backend.read(lambda tx: _find(backend, tx, scope, query, embedding, k, method))
-    except QueryError:
-        # A vector of the wrong size is the likeliest cause, and has a better message.
-        backend.check_embedder_is_current(backend.read(settings.read).get("embedder_id"))
-        raise
+    question = understand(query, scope.moment, by_keywords="keywords" in method.channels)
+    # The model works while the keyword index does.
+    embedding = QueryVector(backend, scope.owner, query) if "vector" in method.channels else None
+
+    def search(tx: Tx) -> Hits:
+        seeds = gather(backend, tx, scope, question, embedding, k, method)
+        loader = Loader(scope, k)
+        ranking = score(tx, seeds, loader, method, backend.language)
+        best = ranking.order[:k]
+        return render(tx, scope, ranking, best, loader)
+
+    with _blaming_a_changed_embedder(backend):
+        return backend.read(search)
 
 
-def _find(
-    backend: Backend, tx: Tx, scope: Scope, query: str, embedding: QueryVector | None, k: int, method: Method
-) -> Hits:
-    question = read_question(query, scope.moment)
-    seeds = Seeds(backend, tx, scope, max(SEEDS, 2 * k + 10), turns=_TURNS if method.hops else 0)
-    if "keywords" in method.channels:
-        seeds.by_keywords(question.terms)
-    else:
-        question = replace(question, terms=())
-    question = with_speakers(question, seeds.candidates.values())
-    of_the_time = []
-    vector = embedding.result(question.speakers) if embedding else None
-    if vector:
-        seeds.by_vector(vector)
-        of_the_time = seeds.in_periods(vector, question.periods)
-        question = with_speakers(question, seeds.candidates.values())
-    ranking = Ranking(question, seeds.matches, seeds.candidates, spreads=method.hops > 0)
-    for match in of_the_time:
+def score(tx: Tx, seeds: Seeds, loader: Loader, method: Method, language: str) -> Ranking:
+    """The seeds, and what the graph leads to from the best of them."""
+    ranking = Ranking(seeds.question, seeds.matches, seeds.candidates, spreads=method.hops > 0)
+    for match in seeds.of_the_period:
         ranking.note(match)
         ranking.seeds.update(match.records)
-    loader = Loader(scope, ranking, k)
-    ranked = traversal.spread(tx, seeds, ranking, loader, vector, method.hops)
-    if scope.known_at:
-        loader.prefer(hindsight.rewind(tx, scope, scope.known_at, ranking, seeds.admits))
-        ranked = ranking.ranked()
+    traversal.spread(tx, seeds, ranking, loader, method.hops)
+    if known_at := seeds.scope.known_at:
+        loader.prefer(bitemporal.rewind(tx, seeds.scope, known_at, ranking, seeds.admits))
     if method.rerank:
-        ranked = rerank(tx, backend.language, query, ranking, ranked)
-    loader.finish(tx, ranked)
-    return hits_of(scope, ranking, ranked, loader)
+        rerank(tx, language, ranking)
+    return ranking
+
+
+@contextmanager
+def _blaming_a_changed_embedder(backend: Backend) -> Iterator[None]:
+    """A vector of the wrong size is the likeliest cause of a refused search, and has a better message."""
+    try:
+        yield
+    except QueryError:
+        backend.check_embedder_is_current(backend.read(settings.read).get("embedder_id"))
+        raise

@@ -7,26 +7,55 @@ from typing import Any
 import neo4j.vector
 import numpy as np
 
-from graphmem.graph.database import Tx
-from graphmem.language.embedding import Vector
-from graphmem.model.candidates import Candidate, Match
-from graphmem.model.filters import matches
-from graphmem.model.fusion import SEEDS
-from graphmem.model.retention import Age
-from graphmem.model.times import microseconds
-from graphmem.recall.scope import ALWAYS, Scope
+from graphmem.core.times import microseconds
+from graphmem.db.database import Tx
+from graphmem.inference.embedding import Vector
+from graphmem.recall.ranking.candidates import Candidate, Match, Question
+from graphmem.recall.ranking.fusion import SEEDS
+from graphmem.recall.scope import ALWAYS, Method, Scope
+from graphmem.recall.speakers import QueryVector, with_speakers
 from graphmem.store.backend import Backend
 from graphmem.store.chunks import EVERYWHERE, scope_token
+from graphmem.store.filters import matches
+from graphmem.store.retention import Age
+
+_TURNS = 8
+
+
+def gather(
+    backend: Backend,
+    tx: Tx,
+    scope: Scope,
+    question: Question,
+    embedding: QueryVector | None,
+    k: int,
+    method: Method,
+) -> "Seeds":
+    """What each index finds tells whom the question names, which sharpens the next search."""
+    seeds = Seeds(backend, tx, scope, question, max(SEEDS, 2 * k + 10), turns=_TURNS if method.hops else 0)
+    seeds.by_keywords(question.terms)
+    seeds.question = with_speakers(question, seeds.candidates.values())
+    if embedding:
+        seeds.vector = embedding.result(seeds.question.speakers)
+        seeds.by_vector(seeds.vector)
+        seeds.of_the_period = seeds.in_periods(seeds.vector, question.periods)
+        seeds.question = with_speakers(seeds.question, seeds.candidates.values())
+    return seeds
 
 
 class Seeds:
     """What one recall has found. The turns around each index's best `turns` messages come along."""
 
-    def __init__(self, backend: Backend, tx: Tx, scope: Scope, count: int, *, turns: int) -> None:
+    def __init__(
+        self, backend: Backend, tx: Tx, scope: Scope, question: Question, count: int, *, turns: int
+    ) -> None:
         self._backend, self._tx, self.scope = backend, tx, scope
         self._count, self._turns = count, turns
         self._allowed = _allowed_by_filter(tx, scope)
+        self.question = question
+        self.vector: Vector | None = None
         self.matches: list[Match] = []
+        self.of_the_period: list[Match] = []
         self.candidates: dict[str, Candidate] = {}
         self.sends_vector_type = backend.filtered_search
 
@@ -66,7 +95,7 @@ class Seeds:
         passes = self._allowed is None or not self._allowed.isdisjoint((candidate.id, *candidate.sources))
         return passes and self.scope.admits(candidate)
 
-    def add(self, row: list[Any]) -> Candidate | None:
+    def add(self, row: dict[str, Any]) -> Candidate | None:
         """`row` is what the statement recall.candidate gives. None if it is out of scope."""
         candidate = _candidate(row, self.scope)
         if not self.admits(candidate):
@@ -115,7 +144,7 @@ class Seeds:
         found: list[Match] = []
         for by_project in (False, True):
             if some := [each for each in scopes if bool(each["projects"]) == by_project]:
-                [(rows, embedder_id, nodes)] = self._tx.run(
+                [result] = self._tx.run(
                     "recall.seeds",
                     [name for name, wanted in (options | {"project": by_project}).items() if wanted],
                     vector=sent,
@@ -136,12 +165,11 @@ class Seeds:
                     known_at=scope.known_by,
                     allowed=list(allowed or ()),
                 )
-                self._backend.check_embedder_is_current(embedder_id)
-                found += (Match(kind, channel, *rest) for kind, *rest in rows)
-                for row, chunk in nodes:
-                    if (candidate := self.add(row)) and chunk:
-                        uid, terms = chunk
-                        self.matches.append(Match(candidate.kind, "graph", 0.0, uid, terms, [candidate.id]))
+                self._backend.check_embedder_is_current(result["embedder_id"])
+                found += (Match(channel=channel, **match) for match in result["matches"])
+                for row in result["found"]:
+                    if (each := self.add(row["candidate"])) and row["chunk"]:
+                        self.matches.append(Match(each.kind, "graph", 0.0, records=[each.id], **row["chunk"]))
         return found
 
 
@@ -151,26 +179,23 @@ def _allowed_by_filter(tx: Tx, scope: Scope) -> set[str] | None:
         return None
     kinds = list({"message", *scope.kinds} - {"fact"})
     rows = tx.run("recall.metadata", owners=list(scope.owners), kinds=kinds)
-    ids = [uid for text, uids in rows if matches(json.loads(text or "{}"), scope.filter) for uid in uids]
+    passing = (row for row in rows if matches(json.loads(row["metadata"] or "{}"), scope.filter))
+    ids = [uid for row in passing for uid in row["uids"]]
     return {*ids, *tx.column("recall.facts_stated_in", uids=ids)}
 
 
-def _candidate(row: list[Any], scope: Scope) -> Candidate:
-    *common, details = row
-    candidate = Candidate(*common)
-    if candidate.kind == "message":
-        candidate.role, candidate.speaker, candidate.length, candidate.turn, traits, session, facts, age = (
-            details
-        )
-        candidate.traits, candidate.facts = traits or (), dict(facts)
-        if session:
-            candidate.in_chat = session[1] > 1
-            candidate.among_people = candidate.in_chat and not session[0]
-        if age:
-            candidate.overdue = Age(*age).overdue(scope.lifetimes, microseconds(scope.now))
-    elif candidate.kind == "fact":
-        candidate.valid_from, candidate.valid_to, candidate.personal, sources, sessions = details
-        candidate.sources = dict(zip(sources, sessions, strict=True))
+def _candidate(row: dict[str, Any], scope: Scope) -> Candidate:
+    message, fact = row.pop("message"), row.pop("fact")
+    if fact:
+        sources = dict(zip(fact.pop("sources"), fact.pop("sessions"), strict=True))
+        return Candidate(**row, **fact, sources=sources)
+    if not message:
+        return Candidate(**row)
+    chat, age, stated = message.pop("chat"), message.pop("age"), message.pop("facts")
+    candidate = Candidate(**row, **message, facts={each["id"]: each["closed_at"] for each in stated})
+    candidate.in_chat = bool(chat) and chat["turns"] > 1
+    candidate.among_people = candidate.in_chat and not chat["with_assistant"]
+    candidate.overdue = Age(**age).overdue(scope.lifetimes, microseconds(scope.now)) if age else None
     return candidate
 
 

@@ -1,15 +1,16 @@
 """Speakers whom a query names. A name begins all that its bearer said, and would drown the other words."""
 
 from collections.abc import Collection, Iterable
-from concurrent.futures import Executor
 from dataclasses import replace
 from functools import lru_cache
 
 import regex
 
-from graphmem.language.embedding import Embedder, Vector
-from graphmem.language.terms import terms
-from graphmem.model.candidates import Candidate, Question
+from graphmem.core.owners import Owner
+from graphmem.inference.embedding import Vector
+from graphmem.recall.ranking.candidates import Candidate, Question
+from graphmem.store.backend import Backend
+from graphmem.text.terms import terms
 
 _WORD = regex.compile(r"\w+")
 _WORD_OR_POSSESSIVE = regex.compile(r"(\w+)(?:['’]s\b)?\s*")
@@ -29,11 +30,11 @@ def with_speakers(question: Question, candidates: Iterable[Candidate]) -> Questi
 class QueryVector:
     """The query's vector without those names. The model starts at once, on a guess of who they are."""
 
-    def __init__(self, embedder: Embedder, owner: str, query: str, beside: Executor) -> None:
-        self._embedder, self._query = embedder, query
-        self._guessed_speakers = _met_before(owner)
+    def __init__(self, backend: Backend, owner: Owner, query: str) -> None:
+        self._embedder, self._query = backend.embedder(), query
+        self._guessed_speakers = _met_before(owner.uid)
         self._text = _without(query, tuple(self._guessed_speakers))
-        self._vector = beside.submit(embedder.query, self._text)
+        self._vector = backend.query_threads.submit(self._embedder.query, self._text)
 
     def result(self, speakers: Collection[str]) -> Vector:
         text = _without(self._query, speakers)

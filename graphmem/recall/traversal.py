@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.language.embedding import Vector
-from graphmem.model.candidates import Link, Match
-from graphmem.model.ranking import Ranking
-from graphmem.model.scores import Ranked
+from graphmem.db.database import Tx
 from graphmem.recall.loading import Loader
+from graphmem.recall.ranking.candidates import Bridge, Link, Match, Ranked
+from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.seeds import Seeds
 
 _NAMING = 5
@@ -18,26 +16,25 @@ _ENTITIES_EACH = 12
 _NO_STARTS: dict[str, list[Any]] = {name: [] for name in ("naming", "sources", "closed")}
 
 
-def spread(
-    tx: Tx, seeds: Seeds, ranking: Ranking, loader: Loader, vector: Vector | None, hops: int
-) -> list[Ranked]:
-    """Returns the ranking after it. A later hop goes on only from what an entity has led to.
+def spread(tx: Tx, seeds: Seeds, ranking: Ranking, loader: Loader, hops: int) -> None:
+    """A later hop goes on only from what an entity has led to.
 
     Each hop also loads the records that are ahead, which spares a round trip if they stay there.
     """
-    scope, ranked = seeds.scope, ranking.ranked()
+    scope, vector = seeds.scope, seeds.vector
+    ranking.rank()
     followed: set[str] = set()
     for hop in range(max(hops, 1)):
-        starts = _further_starts(ranked, followed) if hop else _first_starts(ranked, ranking, hops)
+        starts = _further_starts(ranking.order, followed) if hop else _first_starts(ranking, hops)
         if not any(starts.values()):
             break
         followed.update(starts.get("naming", ()))
         options = {"known_at": scope.known_at, "vector_type": seeds.sends_vector_type}
-        [(links, reached, records)] = tx.run(
+        [result] = tx.run(
             "recall.spread",
             [name for name, wanted in options.items() if wanted],
             **_NO_STARTS | starts,
-            **loader.missing(ranked),
+            **loader.missing(ranking),
             known=list(ranking.candidates),
             vector=vector and seeds.sent(vector),
             ageing=scope.everything_ages,
@@ -46,21 +43,24 @@ def spread(
             fan_out=_FAN_OUT,
             entities=_ENTITIES_EACH,
         )
-        loader.keep(*records)
-        for row, chunks in reached:
-            if candidate := seeds.add(row):
-                for score, chunk, terms in chunks:
+        loader.keep(**result["records"])
+        for row in result["reached"]:
+            if candidate := seeds.add(row["candidate"]):
+                for chunk in row["chunks"]:
+                    score = chunk.pop("score")
                     channel = "graph" if score is None else "vector"
-                    ranking.note(Match(candidate.kind, channel, score or 0.0, chunk, terms, [candidate.id]))
-        if links:
-            ranking.links += map(Link._make, links)
-            ranked = ranking.ranked()
-    return ranked
+                    ranking.note(
+                        Match(candidate.kind, channel, score or 0.0, records=[candidate.id], **chunk)
+                    )
+        for link in result["links"]:
+            ranking.links.append(Link(**link | {"entity": link["entity"] and Bridge(**link["entity"])}))
+        if result["links"]:
+            ranking.rank()
 
 
-def _first_starts(ranked: list[Ranked], ranking: Ranking, hops: int) -> dict[str, list[Any]]:
+def _first_starts(ranking: Ranking, hops: int) -> dict[str, list[Any]]:
     """What replaced a closed fact is followed even with no hops: no old value may pass for the answer."""
-    best = [each.candidate for each in ranked]
+    best = [each.candidate for each in ranking.order]
     closed = list({fact for each in best for fact in ranking.stale_facts(each)})
     if not hops:
         return {"closed": closed}
@@ -69,7 +69,7 @@ def _first_starts(ranked: list[Ranked], ranking: Ranking, hops: int) -> dict[str
     return {
         "closed": closed,
         "naming": [each.id for each in unsourced[:_NAMING]],
-        "sources": [[each.id, next(iter(each.sources))] for each in facts[:_FACTS]],
+        "sources": [{"fact": each.id, "message": next(iter(each.sources))} for each in facts[:_FACTS]],
     }
 
 

@@ -1,1 +1,1 @@
-"""One module per memory kind: functions that take a transaction and an owner."""
+"""An open store: its policy, locks, chunks, queue and cold storage."""

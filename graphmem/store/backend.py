@@ -7,22 +7,22 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from graphmem.graph.database import Database, Tx
-from graphmem.graph.migrations import FILTERED_SEARCH_SINCE, migrate, server_version
-from graphmem.language.embedding import DEFAULT_MODELS, Embedder, LangChainEmbedder
-from graphmem.language.onnx_model import OnnxModel
-from graphmem.language.sentence_model import SentenceModel
+from graphmem.core.errors import IncompatibleStore, InvalidInput
+from graphmem.core.forks import per_process
+from graphmem.core.ids import new_id
+from graphmem.core.owners import Owner
+from graphmem.core.times import Clock, instant
+from graphmem.db.database import Database, Tx
+from graphmem.db.migrations import FILTERED_SEARCH_SINCE, migrate, server_version
+from graphmem.inference.embedding import DEFAULT_MODELS, Embedder, LangChainEmbedder
+from graphmem.inference.onnx_model import OnnxModel
+from graphmem.inference.sentence_model import SentenceModel
 from graphmem.local.folders import default_store
-from graphmem.model.checks import Checks
-from graphmem.model.errors import IncompatibleStore, InvalidInput
-from graphmem.model.forks import per_process
-from graphmem.model.ids import new_id
-from graphmem.model.owners import Owner
-from graphmem.model.policy import Policy
-from graphmem.model.times import Clock, instant
 from graphmem.store import erasure, owners, settings
+from graphmem.store.checks import Checks
 from graphmem.store.cold import ColdStorage, Place
 from graphmem.store.owners import Locked
+from graphmem.store.policy import Policy
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -74,11 +74,6 @@ class Backend:
         self.is_switching_embedder = "switching" in stored
         server = database.connection.server
         self.cold = ColdStorage(policy, (server.path if server else default_store()) / "cold", self.store_id)
-        chosen = "single_valued" in policy.model_fields_set
-        predicates = policy.single_valued | set(() if chosen else stored["single_valued"])
-        if predicates != set(stored["single_valued"]) or "rules_changed" in stored:
-            settings.change_single_valued(database, predicates, self.now())
-
         self._stored_embedder = stored.get("embedder", DEFAULT_MODELS[self.language])
         if embedder is None and stored.get("embedder_is_loadable", True):
             self._embedder: Embedder | None = build_embedder(self._stored_embedder)

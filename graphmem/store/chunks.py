@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.language.chunking import split_text
-from graphmem.language.embedding import Embedder, Vector
-from graphmem.language.terms import terms
-from graphmem.model.ids import derived_id
-from graphmem.model.owners import Owner
-from graphmem.model.times import microseconds
+from graphmem.core.ids import derived_id
+from graphmem.core.owners import Owner
+from graphmem.core.times import microseconds
+from graphmem.db.database import Tx
+from graphmem.inference.embedding import Embedder, Vector
 from graphmem.store.owners import Locked
+from graphmem.text.chunking import split_text
+from graphmem.text.terms import terms
 
 EVERYWHERE = "any"
 """The project or session token of a chunk that every project or session finds."""
@@ -76,9 +76,8 @@ def write(locked: Locked, chunks: Sequence[Chunk]) -> None:
 
 
 def embedded_texts(tx: Tx, ids: Collection[str]) -> dict[str, str]:
-    return {
-        uid: embedded_text(heading, text) for uid, heading, text in tx.run("chunks.texts", uids=list(ids))
-    }
+    rows = tx.run("chunks.texts", uids=list(ids))
+    return {row["uid"]: embedded_text(row["heading"], row["text"]) for row in rows}
 
 
 def delete_of(locked: Locked, records: Collection[str]) -> None:

@@ -7,9 +7,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphmem.model.errors import ColdStorageError
-from graphmem.model.owners import Owner
-from graphmem.model.policy import Policy
+from graphmem.core.errors import ColdStorageError
+from graphmem.core.owners import Owner
+from graphmem.store.policy import Policy
 
 OWN_FOLDER = ""
 """The base that stands for the store's own folder, wherever that is moved."""

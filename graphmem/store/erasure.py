@@ -4,8 +4,8 @@ It can take many transactions. Meanwhile the owner is marked, and any writer tha
 finish before it writes, so an erasure that was interrupted is completed too.
 """
 
-from graphmem.graph.database import Tx
-from graphmem.model.owners import Owner
+from graphmem.core.owners import Owner
+from graphmem.db.database import Tx
 from graphmem.store import nodes
 from graphmem.store.owners import Locked
 
@@ -13,7 +13,7 @@ _BATCH = 4000
 
 
 def counts(tx: Tx, owner: Owner) -> dict[str, int]:
-    return tx.mapping("erasure.counts", owner=owner.key)
+    return {row["kind"]: row["count"] for row in tx.run("erasure.counts", owner=owner.key)}
 
 
 def begin(locked: Locked) -> dict[str, int]:

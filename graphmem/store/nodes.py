@@ -3,15 +3,15 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.graph.values import fields
-from graphmem.model.owners import Owner
+from graphmem.core.owners import Owner
+from graphmem.db.database import Tx
+from graphmem.db.values import fields
 from graphmem.store.owners import Locked
 
 
 def kinds(tx: Tx, owner: Owner, ids: Collection[str]) -> dict[str, str]:
     """The kind of each id that this owner has."""
-    return tx.mapping("records.kinds", owner=owner.key, uids=list(ids))
+    return {row["uid"]: row["kind"] for row in tx.run("records.kinds", owner=owner.key, uids=list(ids))}
 
 
 def properties(tx: Tx, owner: Owner, ids: Collection[str]) -> list[dict[str, Any]]:
@@ -38,4 +38,4 @@ def derive(locked: Locked, sources: Mapping[str, Collection[str]]) -> None:
 
 
 def derived_from(tx: Tx, ids: Collection[str]) -> dict[str, str]:
-    return tx.mapping("records.derived_from", uids=list(ids))
+    return {row["uid"]: row["kind"] for row in tx.run("records.derived_from", uids=list(ids))}

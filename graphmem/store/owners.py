@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.graph.values import fields
-from graphmem.model.errors import IncompatibleStore
-from graphmem.model.owners import Owner
+from graphmem.core.errors import IncompatibleStore
+from graphmem.core.owners import Owner
+from graphmem.db.database import Tx
+from graphmem.db.values import fields
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ def _try_lock(tx: Tx, owner: Owner, now: datetime, options: list[str]) -> Locked
         raise IncompatibleStore("The store's own node was deleted while it was open. Open the store again.")
     # An owner that was erased while this waited for its lock has no properties left.
     return next(
-        (Locked(tx, owner, now, fields(state), **store) for state, store in rows if "owner" in state), None
+        (Locked(tx, owner, now, fields(r["state"]), **r["store"]) for r in rows if "owner" in r["state"]),
+        None,
     )
 
 

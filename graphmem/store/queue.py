@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.graph.values import fields
-from graphmem.model.owners import Owner
-from graphmem.model.reports import QueueState
-from graphmem.model.times import DISTANT_FUTURE, microseconds
+from graphmem.core.owners import Owner
+from graphmem.core.times import DISTANT_FUTURE, microseconds
+from graphmem.db.database import Tx
+from graphmem.db.values import fields
 from graphmem.store.owners import Locked
+from graphmem.store.reports import QueueState
 
 LEASE = timedelta(seconds=30)
 NEVER = microseconds(DISTANT_FUTURE)
@@ -19,7 +19,7 @@ READ = "read"
 
 
 @dataclass(frozen=True)
-class Entry:
+class QueueEntry:
     id: str
     owner: Owner
     task: str
@@ -49,7 +49,7 @@ def claim(
     has_llm: bool,
     impatient: bool = False,
     steal: bool = False,
-) -> list[Entry]:
+) -> list[QueueEntry]:
     """`impatient` does not wait out a backoff, and `steal` not even another's lease."""
     rows = tx.run(
         "queue.claim",
@@ -63,8 +63,8 @@ def claim(
         steal=steal,
     )
     return [
-        Entry(uid, Owner.from_key(owner), task, json.loads(arguments or "{}"), size, attempts)
-        for uid, owner, task, arguments, size, attempts in rows
+        QueueEntry(owner=Owner.from_key(row.pop("owner")), arguments=json.loads(row.pop("arguments")), **row)
+        for row in rows
     ]
 
 
@@ -76,7 +76,7 @@ def release(tx: Tx, lease: str, ids: Sequence[str], due: datetime) -> None:
     _update(tx, lease, [{"uid": uid, "due_at": microseconds(due), "lease": None} for uid in ids])
 
 
-def fail(tx: Tx, lease: str, entry: Entry, error: str, due: datetime | None) -> None:
+def fail(tx: Tx, lease: str, entry: QueueEntry, error: str, due: datetime | None) -> None:
     """With no time at which it is due again, the work is parked."""
     outcome = {"attempts": entry.attempts + 1, "error": error, "due_at": microseconds(due) if due else NEVER}
     _update(tx, lease, [{"uid": entry.id, "lease": None, **outcome}])
@@ -91,13 +91,11 @@ def unpark(tx: Tx, now: datetime, attempts: int) -> int:
 
 
 def state(tx: Tx) -> QueueState:
-    [(counts, failures)] = tx.run("queue.state", never=NEVER)
-    return QueueState(**fields(counts), failures=failures)
+    return QueueState(**fields(tx.run("queue.state", never=NEVER)[0]))
 
 
-def leases(tx: Tx) -> tuple[int, int | None]:
-    [(count, latest)] = tx.run("queue.leases", never=NEVER)
-    return count, latest
+def leases(tx: Tx) -> dict[str, Any]:
+    return tx.run("queue.leases", never=NEVER)[0]
 
 
 def _update(tx: Tx, lease: str, entries: list[dict[str, Any]]) -> None:

@@ -1,18 +1,12 @@
 """What a store remembers about itself: its language, embedder and single-valued predicates."""
 
-from collections.abc import Collection
-from datetime import datetime
 from typing import Any
 
-from graphmem.graph.database import Database, Tx
-from graphmem.graph.migrations import await_indexes
-from graphmem.language.embedding import Embedder, same_model
-from graphmem.model.errors import IncompatibleStore
-from graphmem.model.ids import new_id
-from graphmem.model.owners import Owner
-from graphmem.model.predicates import is_among
-from graphmem.store import owners, profile, timelines
-from graphmem.store.claims import Touched
+from graphmem.core.errors import IncompatibleStore
+from graphmem.core.ids import new_id
+from graphmem.db.database import Database, Tx
+from graphmem.db.migrations import await_indexes
+from graphmem.inference.embedding import Embedder, same_model
 
 
 def read(tx: Tx) -> dict[str, Any]:
@@ -59,27 +53,3 @@ def ensure_vector_index(database: Database, settings: dict[str, Any], *, filtere
     database.write(lambda tx: tx.run(f"store.create_{wanted}_vector_index", dimensions=dimensions))
     await_indexes(database)
     database.write(lambda tx: tx.run("store.update", settings={"vector_index": wanted}))
-
-
-def change_single_valued(database: Database, predicates: Collection[str], now: datetime) -> None:
-    """Saves the list, and recomputes the timelines whose rule it changes."""
-    settings = database.read(read)
-    # What is still to recompute is saved too, so that an interrupted change goes on at the next open.
-    changed = (set(settings["single_valued"]) ^ set(predicates)) | set(settings.get("rules_changed", ()))
-    if not changed:
-        return
-    update = {"single_valued": sorted(predicates), "rules_changed": sorted(changed)}
-    database.write(lambda tx: tx.run("store.update", settings=update))
-
-    def recompute(owner: Owner) -> None:
-        def work(tx: Tx) -> None:
-            if locked := owners.lock_existing(tx, owner, now):
-                every = timelines.all_of(locked).series
-                touched = Touched({key: entry for key, entry in every.items() if is_among(entry[0], changed)})
-                profile.follow(locked, timelines.recompute(locked, touched))
-
-        database.write(work)
-
-    for owner in database.read(owners.everyone):
-        recompute(owner)
-    database.write(lambda tx: tx.run("store.update", settings={"rules_changed": None}))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.graph.values import fields
-from graphmem.model.ids import derived_id
+from graphmem.core.ids import derived_id
+from graphmem.db.database import Tx
+from graphmem.db.values import fields
 
 
 @dataclass(frozen=True)

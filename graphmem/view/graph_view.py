@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from graphmem.core.errors import InvalidInput
 from graphmem.local.files import write_private
-from graphmem.model.errors import InvalidInput
 
 if TYPE_CHECKING:
     from jinja2 import Template

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.graph.values import fields
-from graphmem.model.extraction import USER
-from graphmem.model.owners import Owner
-from graphmem.model.printable import printable
-from graphmem.model.results import Hit
-from graphmem.model.times import microseconds
+from graphmem.core.display.printable import printable
+from graphmem.core.owners import Owner
+from graphmem.core.times import microseconds
+from graphmem.db.database import Tx
+from graphmem.db.values import fields
+from graphmem.extraction.records import USER
+from graphmem.knowledge import entities
+from graphmem.recall.results import Hit
 from graphmem.recall.scope import Scope
-from graphmem.store import entities
 from graphmem.store import nodes as stored_nodes
-from graphmem.view.selection import PRICES, select
+from graphmem.view.selection import drawn_kinds, select
 
 _LONGEST_TEXT = 2000
 _SOURCES_OF_A_HIT = 3
@@ -31,14 +31,13 @@ def scene_of(
     # The owner and the entity that stands for them are drawn as one.
     merged = {entities.id_of(owner, USER): owner.uid}
     ids = [uid for uid in chosen.ids if uid not in merged]
-    nodes = [
-        fields(row)
-        for row in tx.column("view.nodes", uids=ids, owners=[*scope.owners], longest=_LONGEST_TEXT + 1)
-    ]
+    wanted = {name: [*how.details, how.caption] for name, how in drawn_kinds().items()}
+    rows = tx.run("view.nodes", uids=ids, owners=[*scope.owners], details=wanted, longest=_LONGEST_TEXT + 1)
+    nodes = [fields({each["key"]: each["value"] for each in row["details"]} | row["node"]) for row in rows]
     drawn = {owner.uid, *(node["id"] for node in nodes)}
     links = {
-        (merged.get(start, start), kind, merged.get(end, end))
-        for start, kind, end in tx.run("view.links", uids=[*drawn, *merged])
+        (merged.get(row["start"], row["start"]), row["type"], merged.get(row["end"], row["end"]))
+        for row in tx.run("view.links", uids=[*drawn, *merged])
     }
     own = Counter(node["kind"] for node in nodes if node["owner"] == owner.key)
 
@@ -54,6 +53,7 @@ def scene_of(
             {"id": owner.uid, "kind": owner.kind, "name": _plain(owner.name)},
             *(_node(node, scope) for node in nodes),
         ],
+        "kinds": {name: how._asdict() for name, how in drawn_kinds().items()},
         "links": sorted(links),
         "shown": dict(own),
         "leftOut": {kind: total - own[kind] for kind, total in chosen.totals.items() if total > own[kind]},
@@ -81,7 +81,7 @@ def scene_of(
 
 
 def _centre(tx: Tx, owner: Owner, name_or_id: str) -> str:
-    if stored_nodes.kinds(tx, owner, [name_or_id]).get(name_or_id) in PRICES:
+    if stored_nodes.kinds(tx, owner, [name_or_id]).get(name_or_id) in drawn_kinds():
         return name_or_id
     return entities.named(tx, owner, name_or_id).id
 

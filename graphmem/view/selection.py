@@ -4,39 +4,27 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
-from graphmem.graph.database import Tx
-from graphmem.model.extraction import USER
-from graphmem.model.times import microseconds
+from graphmem.core.times import microseconds
+from graphmem.db.database import Tx
+from graphmem.extraction.records import USER
+from graphmem.knowledge import entities
 from graphmem.recall.scope import Scope
-from graphmem.store import entities
+from graphmem.registry.discovery import registered
+from graphmem.registry.kind import Drawn
 
-
-class Price(NamedTuple):
-    step: float
-    """Of going to a node of this kind."""
-    crowding: float
-    """Added for each node of that kind that is nearer in time, so that no kind takes all the room."""
-
-
-PRICES = {
-    "fact": Price(1, 0.04),
-    "entity": Price(1, 0.3),
-    "message": Price(1.2, 0.5),
-    "decision": Price(1, 0.2),
-    **dict.fromkeys(("constraint", "alternative", "outcome"), Price(0.5, 0.3)),
-    **dict.fromkeys(("project", "task", "event", "friendship", "document"), Price(1.5, 0.3)),
-    **dict.fromkeys(("tool_call", "block", "summary", "example"), Price(2.5, 0.6)),
-}
-"""By the kinds that are drawn."""
 _FROM_NOWHERE = 2
 """The price of a node that nothing drawn leads to."""
-_MEANINGLESS_ALONE = dict.fromkeys(("entity", "constraint", "alternative", "outcome"), 10_000)
-"""Its price for these kinds, which then come only if there is room for everything."""
+_MEANINGLESS_ALONE = 10_000
+"""Its price for a kind that needs a neighbour, which then comes only if there is room for everything."""
 _TOWARDS_A_FOCUS = 3
 """Added to those, and to what the user's own node leads to, when there is something else to look at."""
 _STEPS_A_ROUND = 30
+
+
+def drawn_kinds() -> dict[str, Drawn]:
+    return {name: kind.drawn for name, kind in registered().items() if kind.drawn}
 
 
 @dataclass(frozen=True)
@@ -49,29 +37,32 @@ class Selection:
 def select(tx: Tx, scope: Scope, focus: Sequence[str], limit: int, *, only_connected: bool) -> Selection:
     """Ids in `focus` come first, in order. Those of an owner outside the scope are ignored."""
     owner, myself = scope.owner, entities.id_of(scope.owner, USER)
-    common = {"kinds": list(PRICES), "moment": microseconds(scope.moment) // 1000, "most": limit}
+    common = {"kinds": list(drawn_kinds()), "moment": microseconds(scope.moment) // 1000, "most": limit}
     search = _Search(limit, free={myself})
-    for found in tx.column("view.by_id", uids=list(focus), owners=list(scope.owners), kinds=list(PRICES)):
+    for found in tx.column(
+        "view.by_id", uids=list(focus), owners=list(scope.owners), kinds=list(drawn_kinds())
+    ):
         search.offer_at(0, found)
     by_kind = tx.run("view.by_kind", owner=owner.key, self=myself, **common)
     if not only_connected:
         detour = _TOWARDS_A_FOCUS if focus else 0
         search.offer_at(detour, {"id": myself, "ends": []})
-        for kind, _, nearest in by_kind:
-            search.offer(detour + _MEANINGLESS_ALONE.get(kind, _FROM_NOWHERE), nearest)
+        for row in by_kind:
+            alone = drawn_kinds()[row["kind"]].alone
+            search.offer(detour + (_FROM_NOWHERE if alone else _MEANINGLESS_ALONE), row["nearest"])
     while costs := search.take(_STEPS_A_ROUND):
         # Everything is connected through the user.
         origins = [uid for uid in costs if uid != myself or not only_connected or uid in focus]
-        for origin, nearest in tx.run("view.neighbours", uids=origins, **common) if search.room else ():
-            search.offer(costs[origin], nearest)
-    return Selection(list(search.chosen), {kind: total for kind, total, _ in by_kind})
+        for row in tx.run("view.neighbours", uids=origins, **common) if search.room else ():
+            search.offer(costs[row["uid"]], row["nearest"])
+    return Selection(list(search.chosen), {row["kind"]: row["total"] for row in by_kind})
 
 
 class _Search:
     def __init__(self, limit: int, free: set[str]) -> None:
         self.chosen: dict[str, None] = {}
         self.room = limit
-        self._free = free
+        self._free, self._prices = free, drawn_kinds()
         self._offers: list[tuple[float, int, dict[str, Any]]] = []
         self._order = count()
 
@@ -81,8 +72,8 @@ class _Search:
 
     def offer(self, cost_so_far: float, nearest_first: Iterable[dict[str, Any]]) -> None:
         for rank, candidate in enumerate(nearest_first):
-            price = PRICES[candidate["kind"]]
-            self.offer_at(cost_so_far + price.step + rank * price.crowding, candidate)
+            price = self._prices[candidate["kind"]]
+            self.offer_at(cost_so_far + price.cost + rank * price.crowding, candidate)
 
     def take(self, most: int) -> dict[str, float]:
         """Chooses the cheapest offers, and returns their costs. A fact comes only with both its ends.

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from graphmem.model.extraction import Utterance
+from graphmem.extraction.records import Utterance
 
 NOW = datetime(2025, 6, 18, 12, tzinfo=UTC)
 

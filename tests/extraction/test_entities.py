@@ -1,6 +1,6 @@
 import pytest
 
-from graphmem.language.extraction.passages import LONGEST
+from graphmem.extraction.passages import LONGEST
 
 ENDING = "Tobias Renn runs the Alder Mill"
 

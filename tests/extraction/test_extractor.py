@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphmem.language.extraction import SpacyExtractor, build_extractor
-from graphmem.model.errors import InvalidInput
-from graphmem.model.extraction import Extraction
+from graphmem.core.errors import InvalidInput
+from graphmem.extraction.choice import SpacyExtractor, build_extractor
+from graphmem.extraction.records import Extraction
 
 
 def test_building_loads_no_model():

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from graphmem.language.extraction import GlinerExtractor
-from graphmem.language.extraction.gliner_tier import import_gliner
-from graphmem.model.errors import InvalidInput, SetupError
+from graphmem.core.errors import InvalidInput, SetupError
+from graphmem.extraction.choice import GlinerExtractor
+from graphmem.extraction.gliner_tier import import_gliner
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from graphmem import InvalidInput, Policy
 from graphmem.importers import json_records, preview_import
 from graphmem.importers.report import Tally
 from graphmem.importers.source import Source
-from graphmem.model.checks import Checks
+from graphmem.store.checks import Checks
 from tests.importers.exports import TALK, chatgpt, json_lines, mem0, openai, saved
 
 KINDS = {"user": "human", "assistant": "ai"}

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from graphmem import InvalidInput, NotFound, Policy
-from graphmem.model.repeats import wording
+from graphmem.messages.repeats import wording
 from tests.support import objects, texts
 
 

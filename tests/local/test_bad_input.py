@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from graphmem.cli.commands.server import server as server_command
+from graphmem.core.errors import InvalidInput, SetupError
 from graphmem.local.server import LocalServer
-from graphmem.model.errors import InvalidInput, SetupError
 
 
 def test_looking_at_a_folder_with_no_store_creates_nothing(tmp_path):

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from graphmem.core.errors import SetupError
 from graphmem.local import maven
 from graphmem.local.fetch import fetch_once, one_line
 from graphmem.local.folders import cache_dir, default_store
@@ -19,7 +20,6 @@ from graphmem.local.java import java_home
 from graphmem.local.mirrors import channel_location
 from graphmem.local.pipelines import spacy_pipeline
 from graphmem.local.server import LocalServer
-from graphmem.model.errors import SetupError
 
 
 def publish(mirror, monkeypatch, name, version, files):

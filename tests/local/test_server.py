@@ -17,9 +17,9 @@ import pytest
 from click.testing import CliRunner
 
 from graphmem.cli.commands.server import server as server_command
+from graphmem.core.errors import IncompatibleStore, SetupError
 from graphmem.local.processes import has_ended, wait_until
 from graphmem.local.server import NEO4J_VERSION, LocalServer
-from graphmem.model.errors import IncompatibleStore, SetupError
 
 CLIENT = """
 import sys

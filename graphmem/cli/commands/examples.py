@@ -9,7 +9,7 @@ from graphmem.cli.output import Shown, lines
 
 if TYPE_CHECKING:
     from graphmem import Example, GraphMemory
-    from graphmem.api.examples import Examples
+    from graphmem.kinds.examples.api import Examples
 
 examples = DefaultGroup("examples", help="Questions with their Cypher. Alone, it lists them.")
 _whose = click.option(

@@ -10,7 +10,7 @@ from graphmem.cli.output import Shown, table
 
 if TYPE_CHECKING:
     from graphmem import GraphMemory
-    from graphmem.api.keys import Keys
+    from graphmem.mcp.keys import Keys
 
 
 @click.group(cls=DefaultGroup)
@@ -76,7 +76,7 @@ def revoke(memory: "GraphMemory", id: str) -> Shown:
 
 
 def _keys(memory: "GraphMemory") -> "Keys":
-    from graphmem.api.keys import Keys
+    from graphmem.mcp.keys import Keys
 
     return Keys(memory)
 

@@ -8,7 +8,7 @@ import click
 
 from graphmem.cli.options import FORMAT, SERVER_OPTIONS, USER, DefaultGroup, open_bare_database
 from graphmem.cli.output import Shown, show, table
-from graphmem.graph.ready_made import named, ready_made
+from graphmem.db.ready_made import named, ready_made
 
 
 def _names(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:

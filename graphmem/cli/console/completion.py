@@ -10,9 +10,9 @@ from prompt_toolkit.document import Document
 from graphmem.cli.console.formats import FORMATS
 from graphmem.cli.console.shell import COMMANDS, Shell
 from graphmem.cli.output import printable
-from graphmem.graph.ready_made import ready_made
-from graphmem.model.cypher_text import spans
-from graphmem.model.errors import GraphMemError
+from graphmem.core.errors import GraphMemError
+from graphmem.db.cypher_text import spans
+from graphmem.db.ready_made import ready_made
 
 _KEYWORDS = (
     "MATCH|OPTIONAL MATCH|WHERE|RETURN|WITH|UNWIND|ORDER BY|LIMIT|SKIP|DISTINCT|DESC|AS|AND|OR|NOT|IN|"

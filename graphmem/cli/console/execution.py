@@ -14,9 +14,9 @@ from typing import Any
 import neo4j
 from neo4j.exceptions import BrokenRecordError, DriverError, Neo4jError
 
-from graphmem.graph.database import Database, explained
-from graphmem.graph.reading import refuse_all_but_reads, sendable
-from graphmem.model.errors import GraphMemError, QueryError
+from graphmem.core.errors import GraphMemError, QueryError
+from graphmem.db.database import Database, explained
+from graphmem.db.read_only import refuse_all_but_reads, sendable
 
 _POLL_SECONDS = 0.1
 # The console prints the server's warnings and a lost connection itself.

@@ -12,7 +12,7 @@ from neo4j.spatial import Point
 from neo4j.time import DateTime, Duration
 
 from graphmem.cli.output import as_json, cell, printable, table
-from graphmem.graph.values import plain
+from graphmem.db.values import plain
 
 Rows = Sequence[Sequence[Any]]
 

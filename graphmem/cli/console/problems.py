@@ -2,8 +2,8 @@
 
 from graphmem.cli.console.script import Piece
 from graphmem.cli.output import printable
-from graphmem.graph.reading import POSITION, NotARead, text_before
-from graphmem.model.errors import GraphMemError
+from graphmem.core.errors import GraphMemError
+from graphmem.db.read_only import POSITION, NotARead, text_before
 
 _SHOWN_BEFORE, _SHOWN_AFTER = 50, 25
 

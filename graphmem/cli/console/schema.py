@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from graphmem.graph.database import Database
+from graphmem.db.database import Database
 
 
 class Names(NamedTuple):
@@ -18,9 +18,9 @@ class Schema:
         self._keys: dict[str, list[str]] = {}
 
     def names(self) -> Names:
-        self._names = self._names or Names(
-            *map(sorted, self._database.read(lambda tx: tx.run("console.names"))[0])
-        )
+        if self._names is None:
+            [row] = self._database.read(lambda tx: tx.run("console.names"))
+            self._names = Names(**{column: sorted(names) for column, names in row.items()})
         return self._names
 
     def keys_of(self, label: str) -> list[str]:

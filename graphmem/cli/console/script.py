@@ -5,8 +5,8 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from graphmem.model.cypher_text import spans
-from graphmem.model.errors import InvalidInput
+from graphmem.core.errors import InvalidInput
+from graphmem.db.cypher_text import spans
 
 
 @dataclass(frozen=True)

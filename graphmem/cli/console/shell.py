@@ -13,9 +13,9 @@ from graphmem.cli.console.problems import described
 from graphmem.cli.console.schema import Schema
 from graphmem.cli.console.script import Piece, pieces
 from graphmem.cli.output import printable
-from graphmem.graph.database import Database
-from graphmem.graph.ready_made import named, ready_made
-from graphmem.model.errors import GraphMemError, InvalidInput
+from graphmem.core.errors import GraphMemError, InvalidInput
+from graphmem.db.database import Database
+from graphmem.db.ready_made import named, ready_made
 
 _TABLE_ROWS = 200
 _ONE_PARAMETER = re.compile(r"\$?(\w+|`[^`]+`)\s*(?:=>|=|:)\s*(.+)", re.DOTALL)

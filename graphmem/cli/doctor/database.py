@@ -6,9 +6,9 @@ from contextlib import closing
 from typing import Any
 
 from graphmem.cli.doctor.findings import Finding, problem
-from graphmem.graph.database import Database
-from graphmem.graph.migrations import migrations, server_version
-from graphmem.model.errors import GraphMemError
+from graphmem.core.errors import GraphMemError
+from graphmem.db.database import Database
+from graphmem.db.migrations import migrations, server_version
 
 _CREATED = re.compile(r"CREATE .*?(graphmem_\w+)")
 _OPEN_IT = "The next command that opens the memory, such as `graphmem stats`, sees to it"
@@ -21,7 +21,7 @@ def check_database(database: Database) -> Generator[Finding, None, dict[str, Any
             server_version(database)
             release = database.read(lambda tx: tx.value("store.server_version"))
             settings = database.read(lambda tx: tx.value("store.settings")) or {}
-            states = database.read(lambda tx: tx.mapping("store.index_states"))
+            states = {r["name"]: r["state"] for r in database.read(lambda tx: tx.run("store.index_states"))}
         except GraphMemError as error:
             yield problem("Server", error)
             return {}

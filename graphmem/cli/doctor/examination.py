@@ -9,12 +9,12 @@ from graphmem.cli.doctor.database import check_database
 from graphmem.cli.doctor.findings import Finding, problem
 from graphmem.cli.doctor.machine import check_folder, check_runtime
 from graphmem.cli.doctor.models import check_models
-from graphmem.graph.connection import Connection, local_driver
-from graphmem.graph.database import Database, open_database
+from graphmem.core.errors import GraphMemError
+from graphmem.db.connection import Connection, local_driver
+from graphmem.db.database import Database, open_database
 from graphmem.local.folders import cache_dir, default_store
 from graphmem.local.runtime import NEO4J_VERSION, RELEASES
 from graphmem.local.server import Endpoint, LocalServer
-from graphmem.model.errors import GraphMemError
 
 
 def examine(given: Mapping[str, Any]) -> Iterator[Finding]:

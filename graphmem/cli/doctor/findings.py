@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from graphmem.model.errors import GraphMemError
+from graphmem.core.errors import GraphMemError
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from graphmem.cli.doctor.findings import Finding, problem
+from graphmem.core.errors import InvalidInput
 from graphmem.local.fetch import one_line
 from graphmem.local.folders import cache_dir
 from graphmem.local.java import present_java
 from graphmem.local.runtime import RELEASES, memory_sizes, server_environment
-from graphmem.model.errors import InvalidInput
 
 _LEAST_FREE_BYTES = 10**9
 _JAVA_SECONDS = 60

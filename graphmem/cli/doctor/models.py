@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from graphmem.cli.doctor.findings import Finding
-from graphmem.language.embedding import DEFAULT_MODELS
-from graphmem.language.onnx_model import export_folder
+from graphmem.inference.embedding import DEFAULT_MODELS
+from graphmem.inference.onnx_model import export_folder
 from graphmem.local.pipelines import pipeline_folder
 
 _PIPELINE = "en_core_web_sm"

@@ -7,18 +7,16 @@ const hits = new Map((scene.recall?.hits ?? []).map((hit) => [hit.id, hit]));
 const facts = [...nodes.values()].filter((node) => node.kind === "fact");
 const state = { moment: scene.moment, selected: null, hovered: null, search: "", hidden: new Set() };
 
-const GROUPS = {
-  user: "user", space: "user", entity: "entity", fact: "fact", message: "message", task: "task", project: "task",
-  decision: "decision", constraint: "decision", alternative: "decision", outcome: "decision",
-};
-const PLURALS = { entity: "entities", summary: "summaries", other: "others" };
+const OWNER = { group: "user", radius: 24, caption: "title", details: [] };
+const GROUPS = ["user", ...Object.values(scene.kinds).map((kind) => kind.group)];
 
 for (const link of links) {
   nodes.get(link.from).links.push({ link, other: nodes.get(link.to), outgoing: true });
   nodes.get(link.to).links.push({ link, other: nodes.get(link.from), outgoing: false });
 }
 for (const node of nodes.values()) {
-  node.group = GROUPS[node.kind] ?? "other";
+  node.drawn = scene.kinds[node.kind] ?? OWNER;
+  node.group = node.drawn.group;
   node.title = node.text ?? node.name ?? node.kind;
   // A fact with no start has held since before anything else.
   node.start = node.kind === "fact" ? node.valid_from ?? -Infinity : node.valid_from ?? node.at;
@@ -74,7 +72,7 @@ function spaced(name) {
 }
 
 function plural(kind) {
-  return PLURALS[kind] ?? `${spaced(kind)}s`;
+  return scene.kinds[kind]?.plural ?? `${spaced(kind)}s`;
 }
 
 function counted(number, kind) {

@@ -1,11 +1,6 @@
 // The panel: a node's details, the search's matches, or else the recall and the facts.
 
 const MOST_ROWS = 100;
-const CLOSED_AS = { task: "done", decision: "superseded", block: "replaced", summary: "replaced" };
-const DETAILS = [
-  "type", "aliases", "role", "session", "message_id", "project", "space", "label", "chosen_because", "reasoning",
-  "rejected_because", "success", "metadata",
-];
 const LINK_NAMES = {
   SUBJECT: ["Subject", "Facts"], OBJECT: ["Object", "Facts"], STATED_IN: ["Stated in", "States"],
   ENDED_IN: ["Ended by", "Ends"], MENTIONS: ["Mentions", "Mentioned in"], NEXT: ["Next turn", "Turn before"],
@@ -84,7 +79,7 @@ function searchResults() {
 
 function details(node) {
   const pairs = (entries) => element("dl", {}, entries.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, `${value}`)]));
-  const status = { open: "holds", closed: CLOSED_AS[node.kind] ?? "closed", future: "not yet" }[phase(node)];
+  const status = { open: "holds", closed: node.drawn.closed_as, future: "not yet" }[phase(node)];
   const isInterval = node.kind === "fact" || node.valid_to !== undefined;
   const entries = [
     isInterval && [`on ${day(state.moment)}`, status],
@@ -94,7 +89,7 @@ function details(node) {
     node.said && !node.links.some(({ link }) => link.type === "STATED_IN") && ["said as", node.said],
     node.conflict && ["conflict", "another value holds at the same time"],
     node.kind === "message" && node.name && ["speaker", node.name],
-    ...DETAILS.filter((name) => name in node).map((name) => [spaced(name), [node[name]].flat().join(", ")]),
+    ...[...node.drawn.details, "session", "project", "space"].filter((name) => name in node).map((name) => [spaced(name), [node[name]].flat().join(", ")]),
     node.expired_sources > 0 && ["expired", counted(node.expired_sources, "source")],
     ["id", node.id],
   ];

@@ -9,7 +9,7 @@ const ruler = document.createElement("canvas").getContext("2d");
 
 function readColours() {
   const style = getComputedStyle(document.documentElement);
-  for (const name of ["canvas", "surface", "ink", "quiet", "faint", "lit", "closed", "other", ...Object.values(GROUPS)]) {
+  for (const name of ["canvas", "surface", "ink", "quiet", "faint", "lit", "closed", "other", ...GROUPS]) {
     colours[name] = style.getPropertyValue(`--${name}`).trim();
   }
 }
@@ -32,13 +32,12 @@ function pillText(fact) {
 }
 
 function radiusOf(node) {
-  if (node.group === "user") return 24;
   if (node.kind === "entity") return Math.min(8 + 1.8 * Math.sqrt(node.links.length), 18);
-  return { fact: 10, message: 5, decision: 13, constraint: 6, alternative: 6, outcome: 7 }[node.kind] ?? 9;
+  return node.drawn.radius;
 }
 
 function captionOf(node) {
-  return node.kind === "fact" ? [] : wrapped(node.kind === "tool_call" ? node.tool : node.title, 24);
+  return node.kind === "fact" ? [] : wrapped(node[node.drawn.caption], 24);
 }
 
 /** The room that a node takes with its usual caption, and a margin. */

@@ -1,0 +1,1 @@
+"""Entities and claims out of text. No database."""

@@ -1,0 +1,83 @@
+"""Claims from "switched from A to B" and its kin, which end one value and start another."""
+
+from typing import NamedTuple
+
+from graphmem.extraction.english.morphology import singular
+from graphmem.extraction.english.phrases import Item
+from graphmem.extraction.english.statement import Statement
+from graphmem.extraction.english.words import Word
+from graphmem.text.predicates import OBJECT_TYPES
+
+_TAKE_THE_OLD = ("replace", "swap", "ditch", "drop")
+_MOVE_HOUSE = ("move", "relocate", "migrate")
+_CHANGE_TOOL = (*_TAKE_THE_OLD, *_MOVE_HOUSE, "change", "upgrade", "downgrade", "transition")
+
+
+class _Slot(NamedTuple):
+    predicate: str
+    subject: str | None = None
+    measure: bool = False
+
+
+def read_switch(statement: Statement) -> bool:
+    clause = statement.clause
+    thing = clause.verb.first("dobj")
+    is_done = clause.is_done or (clause.verb.lower == "set" and thing is not None)
+    phrasal = f"{clause.lemma} {clause.sentence.lower(clause.verb.i + 1)}"
+    if not {clause.lemma, phrasal} & statement.lexicon.switches or not is_done or clause.negated:
+        return False
+    old, new = (
+        statement.items(statement.governed_by("from")),
+        statement.items(statement.governed_by("to")[:1]),
+    )
+    if phrasal in statement.lexicon.switches:  # "Went up to 30" is parsed like "holds up to 30".
+        amounts = statement.items([thing] if thing else statement.governed_by("to", "up", "down")[:1])
+        new = [item._replace(text=item.text.removeprefix("to ")) for item in amounts if item.is_quantity]
+        thing = None
+    elif clause.lemma in _TAKE_THE_OLD and thing:
+        old, new, thing = (
+            statement.items([thing]),
+            statement.items(statement.governed_by("with", "for")[:1]),
+            None,
+        )
+    slot = _slot(statement, thing, old, new[0]) if new else None
+    if slot is None:
+        return False
+    for items, when in ((old, statement.when("end")), (new, statement.when())):
+        for item in items:
+            if kind := OBJECT_TYPES.get(slot.predicate):
+                statement.findings.mention(item.text, kind, certain=True)
+            statement.claim(slot.predicate, item.text, when, subject=slot.subject, measure=slot.measure)
+    return True
+
+
+def _slot(statement: Statement, thing: Word | None, old: list[Item], new: Item) -> _Slot | None:
+    """What changed: a job, a setting, a home, or something that one uses."""
+    clause, subject = statement.clause, statement.subject
+    activity = statement.activity_with(new, statement.activity_with(old[0], "") if old else "")
+    if thing and singular(thing.lower) in statement.lexicon.jobs | {"company", "employer"}:
+        return _Slot("works_at")
+    if thing:
+        setting = statement.phrases.noun(clause.sentence, thing)
+        return _setting(statement, setting, statement.referents.owner(thing), new) if setting else None
+    if not subject.person and not subject.named:
+        if activity == "uses" and not subject.owner:
+            return _Slot("uses")
+        return _setting(statement, subject.name.rpartition("'s ")[2], subject.owner, new)
+    if clause.lemma in _MOVE_HOUSE and activity != "uses":
+        is_place = statement.could_be_name(new) and (not old or statement.could_be_name(old[0]))
+        return _Slot("lives_in") if is_place else None
+    if clause.lemma == "switch" or (clause.lemma in _CHANGE_TOOL and (activity or new.name)):
+        return _Slot(activity or "uses")
+    return None
+
+
+def _setting(statement: Statement, setting: str, owner: str | None, new: Item) -> _Slot | None:
+    is_value = new.name or new.is_quantity or new.word.date
+    if statement.clause.lemma == "set":
+        return _Slot("set_to", setting, measure=True)
+    if not is_value and statement.clause.lemma != "change":
+        return None
+    if owner:
+        return _Slot(statement.attribute(setting), owner, measure=True)
+    return _Slot("is", setting, measure=True)

@@ -1,0 +1,107 @@
+"""Gathers what is found in one message, once each."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from graphmem.extraction.records import USER, Claim, Extraction, Mention, Stance
+from graphmem.text.dates import DateMention
+from graphmem.text.names import name_key
+
+LONGEST_NAME = 120
+
+
+class Validity(NamedTuple):
+    stance: Stance = "assert"
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+
+
+def validity(stance: Stance, dates: list[DateMention], now: datetime, *, bygone: bool = False) -> Validity:
+    """When a claim holds. `bygone` marks a state told in the past tense, whose dates say when it held."""
+    by_role = {date.role: date for date in reversed(dates)}
+    since, until = by_role.get("since"), by_role.get("until")
+    # In "on a Saturday in May" the later date places the earlier one.
+    during = next((date for date in reversed(dates) if date.role == "in"), None)
+    if (span := by_role.get("between")) and span.closing:
+        end = span.closing if span.moment < span.closing <= now else span.period.end
+        return Validity("assert" if bygone else stance, span.moment, end)
+    if bygone:
+        if until and until.moment <= now:
+            return Validity("end", until.moment)
+        if during and during.period.end <= now:
+            return Validity("assert", *during.period)
+        return Validity("end")
+    if until and until.period.end > now and stance == "assert":
+        return Validity(stance, since.moment if since else None, until.period.end)
+    if start := since or by_role.get("for"):
+        return Validity(stance, start.moment)
+    # "This year" must not date a change before things that were said earlier in the year.
+    return Validity(stance, during.moment if during and during.period.end <= now else None)
+
+
+def belonging(owner: str, thing: str) -> str:
+    """The user's sister is "sister"; anyone else's is "Ana's sister"."""
+    return thing if owner == USER else f"{owner}'s {thing}"
+
+
+class Findings:
+    def __init__(self, speaker: str | None) -> None:
+        self.speaker = speaker
+        self._mentions: dict[str, Mention] = {}
+        self._aliases: dict[str, str] = {}
+        self._claims: dict[Claim, None] = {}
+
+    def mention(self, name: str, kind: str = "thing", *, certain: bool = False) -> None:
+        """Notes an entity. A `certain` type comes from grammar, and overrides a model's guess."""
+        key = name_key(name)
+        if key == USER or not 0 < len(name) <= LONGEST_NAME:
+            return
+        known = self._mentions.get(key)
+        if known is None:
+            self._mentions[key] = Mention(name=name, type=kind)
+        elif kind != known.type and (certain or known.type == "thing"):
+            self._mentions[key] = known.model_copy(update={"type": kind})
+
+    def alias(self, name: str, alias: str) -> None:
+        key, other = name_key(name), name_key(alias)
+        if key != other and key in self._mentions and not {key, other} & self._aliases.keys():
+            known = self._mentions[key]
+            self._mentions[key] = known.model_copy(update={"aliases": (*known.aliases, alias)})
+            self._aliases[other] = known.name
+
+    def claim(
+        self,
+        subject: str,
+        predicate: str,
+        value: str,
+        when: Validity,
+        *,
+        additive: bool = False,
+        measure: bool = False,
+    ) -> None:
+        if self.speaker is None or name_key(subject) == name_key(value):
+            return
+        if max(len(subject), len(predicate), len(value)) <= LONGEST_NAME:
+            claim = Claim(
+                subject=subject,
+                predicate=predicate,
+                object=value,
+                additive=additive,
+                measure=measure,
+                **when._asdict(),
+            )
+            self._claims[claim] = None
+
+    def extraction(self) -> Extraction:
+        return Extraction(
+            entities=tuple(mention for key, mention in self._mentions.items() if key not in self._aliases),
+            claims=tuple(dict.fromkeys(map(self._under_full_names, self._claims))),
+        )
+
+    def _under_full_names(self, claim: Claim) -> Claim:
+        if not self._aliases:
+            return claim
+        names = {"subject": claim.subject, "object": claim.object}
+        return claim.model_copy(
+            update={field: self._aliases.get(name_key(name), name) for field, name in names.items()}
+        )

@@ -1,0 +1,60 @@
+"""The contract between graphmem and an extractor."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, Protocol, runtime_checkable
+
+from graphmem.core.records import Frozen
+from graphmem.messages.records import Message
+
+USER = "user"
+"""The subject that stands for the memory's owner."""
+
+Stance = Literal["assert", "deny", "end"]
+
+
+class Utterance(Message):
+    """A user's or assistant's message, as an extractor is given it."""
+
+    speaker: str | None = USER
+    """Who "I" is: `USER`, a named speaker, or None when it is nobody to remember, as for an assistant."""
+    previous: "Utterance | None" = None
+    """The turn before this one in its session, itself without a `previous`."""
+
+
+class Mention(Frozen):
+    """An entity that a message names."""
+
+    name: str
+    type: str = "thing"
+    aliases: tuple[str, ...] = ()
+    """Other names that the message itself gives it, as in "Quiet Valley Rail (QVR)"."""
+
+
+class Claim(Frozen):
+    """One thing said. Its object is an entity if the same extraction mentions it, else a plain value."""
+
+    subject: str
+    predicate: str
+    object: str
+    stance: Stance = "assert"
+    """"deny" makes the negation a fact. "end" only closes the value, or every value if `object` is empty."""
+    additive: bool = False
+    """Said with "also": the value joins the others even if the predicate is single-valued."""
+    measure: bool = False
+    """The object is the subject's quantity or setting, so it replaces the last such value."""
+    valid_from: datetime | None = None
+    """When the assertion, denial or ending took effect. None means when it was said."""
+    valid_to: datetime | None = None
+
+
+class Extraction(Frozen):
+    entities: tuple[Mention, ...] = ()
+    claims: tuple[Claim, ...] = ()
+
+
+@runtime_checkable
+class Extractor(Protocol):
+    def extract(self, messages: Sequence[Utterance]) -> list[Extraction]:
+        """One extraction for each message, in order."""
+        ...

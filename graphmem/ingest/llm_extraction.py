@@ -1,0 +1,100 @@
+"""Putting a batch that the rules have read before the LLM."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from graphmem.core.errors import ModelError
+from graphmem.core.owners import Owner
+from graphmem.core.times import microseconds
+from graphmem.extraction import llm_tier
+from graphmem.extraction.llm_tier import Addition
+from graphmem.extraction.records import USER, Extraction
+from graphmem.ingest.analysis import analysis_of, utterance_of
+from graphmem.knowledge import entities
+from graphmem.knowledge.updates import Analysis
+from graphmem.messages.store import QueuedMessage
+from graphmem.store import chunks
+from graphmem.store.backend import Backend
+from graphmem.store.reports import LlmUsage
+from graphmem.text.terms import terms
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+
+_FACTS_SHOWN = 30
+_FACTS_PER_ENTITY = 300
+
+
+def one_call_each(batch: Sequence[QueuedMessage]) -> Iterator[list[QueuedMessage]]:
+    part: list[QueuedMessage] = []
+    tokens = 0
+    for each in batch:
+        cost = llm_tier.cost_of(each.message.role, each.message.text)
+        if part and tokens + cost > llm_tier.BATCH_TOKENS:
+            yield part
+            part, tokens = [], 0
+        part.append(each)
+        tokens += cost
+    yield part
+
+
+def with_llm(
+    backend: Backend, llm: "BaseChatModel", owner: Owner, analyses: list[Analysis]
+) -> list[Analysis]:
+    """The same analyses, with what the LLM adds."""
+    asked = [
+        (analysis, utterance)
+        for analysis in analyses
+        if (utterance := utterance_of(owner, analysis.unread.message, analysis.unread.previous))
+    ]
+    if not asked:
+        return analyses
+    known = _related_facts(backend, owner, [analysis for analysis, _ in asked])
+    try:
+        additions, usage = llm_tier.propose(
+            llm, [utterance for _, utterance in asked], [analysis.extraction for analysis, _ in asked], known
+        )
+    except ModelError:
+        _count(backend, owner, LlmUsage(llm_calls=1))
+        raise
+    _count(backend, owner, usage)
+    richer = {
+        utterance.id: _enriched(backend, owner, analysis, addition)
+        for (analysis, utterance), addition in zip(asked, additions, strict=True)
+    }
+    return [richer.get(analysis.unread.message.id, analysis) for analysis in analyses]
+
+
+def _count(backend: Backend, owner: Owner, usage: LlmUsage) -> None:
+    backend.write_existing(owner, lambda locked: locked.tx.run("llm.count", uid=owner.uid, **dict(usage)))
+
+
+def _related_facts(backend: Backend, owner: Owner, analyses: Sequence[Analysis]) -> list[str]:
+    """About the user and the entities named. Those that share most words with the batch come first."""
+    names = {USER, *(link.name for analysis in analyses for link in analysis.links)}
+    names |= {analysis.unread.message.name or USER for analysis in analyses}
+    rows = backend.read(
+        lambda tx: tx.run(
+            "llm.related_facts",
+            uids=list({entity.id for entity in entities.resolve(tx, owner, names).values()}),
+            projects=[analysis.unread.message.project for analysis in analyses],
+            as_of=microseconds(backend.now()),
+            limit=_FACTS_PER_ENTITY,
+        )
+    )
+    words = {term for analysis in analyses for term in terms(analysis.unread.message.text)} - {USER}
+    ranked = sorted(
+        rows, key=lambda row: (len(words.intersection(terms(row["line"]))), row["personal"]), reverse=True
+    )
+    return [" ".join(row["line"].split())[:200] for row in ranked[:_FACTS_SHOWN]]
+
+
+def _enriched(backend: Backend, owner: Owner, analysis: Analysis, addition: Addition) -> Analysis:
+    below, added = analysis.extraction, addition.extraction
+    both = Extraction(entities=below.entities + added.entities, claims=below.claims + added.claims)
+    richer = analysis_of(owner, analysis.unread, both)
+    embedded = {chunk.id for chunk in analysis.chunks}
+    new = chunks.embedded(backend.embedder(), [chunk for chunk in richer.chunks if chunk.id not in embedded])
+    return replace(richer, chunks=[*analysis.chunks, *new], decisions=addition.decisions)

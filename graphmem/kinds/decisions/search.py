@@ -1,0 +1,56 @@
+"""Finding the decisions that answer a question."""
+
+import regex
+
+from graphmem.kinds.decisions import store
+from graphmem.kinds.decisions.records import Decision
+from graphmem.recall.scope import Method, Scope
+from graphmem.recall.search import recall
+from graphmem.store.backend import Backend
+from graphmem.text.terms import terms
+
+_CAPITALISED = regex.compile(r"(?<=\w\W+)\w*\p{Lu}\w*")
+_CANDIDATES = 15
+_KEYWORDS_KEPT = 0.15
+_BY_KEYWORDS = ("keywords", "terms", "opens_with")
+_NAMES_AN_ALTERNATIVE = 3.0
+
+
+def matching(backend: Backend, scope: Scope, text: str, k: int) -> list[Decision]:
+    """Among a few dozen decisions any shared word looks rare, so keywords count for less than in recall."""
+    asked = set(terms(text))
+    scored = []
+    for hit in recall(backend, scope, text, max(k, _CANDIDATES), Method(hops=0)):
+        if isinstance(hit.record, Decision):
+            named = any(words and words <= asked for words in map(set, map(terms, hit.record.alternatives)))
+            discount = (1 - _KEYWORDS_KEPT) * sum(hit.explanation.get(part, 0.0) for part in _BY_KEYWORDS)
+            scored.append((hit.score - discount + named * _NAMES_AN_ALTERNATIVE, hit.record))
+    return [decision for _, decision in sorted(scored, key=lambda each: -each[0])[:k]]
+
+
+def why(backend: Backend, scope: Scope, question: str, k: int) -> list[Decision]:
+    """A superseded decision comes with the one that stands, and after it unless it is asked for by name."""
+    ordered: dict[str, Decision] = {}
+    for found in matching(backend, scope, question, k):
+        current = _in_force(backend, scope, found)
+        for decision in (found, current) if _names_only(question, found, current) else (current, found):
+            ordered.setdefault(decision.id, decision)
+    return list(ordered.values())[:k]
+
+
+def _in_force(backend: Backend, scope: Scope, decision: Decision) -> Decision:
+    def follow(uid: str) -> list[Decision]:
+        return backend.read(lambda tx: store.load(tx, scope.owner, [uid]))
+
+    while decision.superseded_by and (newer := follow(decision.superseded_by)):
+        if newer[0].at > scope.moment or scope.project not in (None, newer[0].project):
+            break
+        decision = newer[0]
+    return decision
+
+
+def _names_only(question: str, old: Decision, current: Decision) -> bool:
+    """Whether the question names an option that only the old decision speaks of."""
+    names = terms(" ".join([*_CAPITALISED.findall(question), *old.alternatives, *old.entities]))
+    asked = set(names) & set(terms(question)) & set(terms(" ".join(old.lines())))
+    return bool(asked - set(terms(" ".join(current.lines()))))

@@ -1,0 +1,1 @@
+"""Entities as a kind of memory."""

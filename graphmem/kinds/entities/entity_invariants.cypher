@@ -1,0 +1,3 @@
+// name: an_entity_is_named_somewhere
+MATCH (e:GraphMem:Entity) WHERE NOT EXISTS { (e)<-[:MENTIONS|NAMES]-() } AND e.parted IS NULL
+RETURN e.uid

@@ -1,0 +1,158 @@
+"""`user.examples` and `memory.examples`"""
+
+from neo4j import Driver
+
+from graphmem.core.errors import InvalidInput
+from graphmem.core.owners import EVERYONE, Owner
+from graphmem.core.records import Results
+from graphmem.core.times import microseconds
+from graphmem.db.connection import connect
+from graphmem.db.database import Database, Tx
+from graphmem.inference.llm import required
+from graphmem.kinds.examples import sandbox, store
+from graphmem.kinds.examples.records import CypherAnswer, Example, FewShot
+from graphmem.kinds.examples.text_to_cypher import write_cypher
+from graphmem.kinds.prompts import store as prompts
+from graphmem.kinds.prompts.records import PromptVersion
+from graphmem.recall.ranking.candidates import Question
+from graphmem.recall.scope import Scope
+from graphmem.recall.seeds import Seeds
+from graphmem.registry import lookup
+from graphmem.registry.groups import Group
+from graphmem.registry.indexing import entry_for
+from graphmem.store.backend import Backend
+from graphmem.store.checks import checked, optional_flag, positive_seconds, whole_number
+from graphmem.store.owners import Locked
+
+DEFAULT_PROMPT = "text_to_cypher"
+_MOST_EXAMPLES = 100
+_WIDENINGS = (1, 10, 100)
+
+
+class Examples(Group):
+    """Questions with the Cypher that answers them. A namespace keeps those for one graph apart."""
+
+    def add(
+        self, question: str, cypher: str, namespace: str | None = None, *, good: bool | None = None
+    ) -> Example:
+        """The pair waits for feedback, unless `good` gives it. Adding it again changes nothing."""
+        question = self._checks.filled(question, "question").strip()
+        cypher = self._checks.filled(cypher, "cypher").strip()
+        namespace = self._checks.optional_name(namespace, "namespace")
+        uid = store.id_of(self._owner, namespace, question, cypher)
+        example = Example(
+            id=uid, question=question, cypher=cypher, namespace=namespace, at=self._backend.now()
+        )
+        entry = entry_for(self._services, "example", example) if optional_flag(good, "good") else None
+
+        def write(locked: Locked) -> Example:
+            store.add(locked, example)
+            if good is not None:
+                store.rate(locked, uid, entry)
+            return self._get(locked.tx, uid)
+
+        return self._write(write)
+
+    def feedback(self, id: str | Example, good: bool) -> Example:
+        """Good feedback offers the pair from now on, and bad feedback withdraws it."""
+        checked(good, "good", "True or False", bool)
+        uid = self._checks.id(id)
+        example = self._read(lambda tx: self._get(tx, uid))
+        entry = entry_for(self._services, "example", example) if good else None
+        self._write(lambda locked: store.rate(locked, self._get(locked.tx, uid).id, entry))
+        return example.model_copy(update={"good": good})
+
+    def similar(self, question: str, k: int = 3, namespace: str | None = None) -> FewShot:
+        """The approved pairs with the nearest questions, one for each query, curated ones included.
+
+        The result's `text` is a few-shot block.
+        """
+        question, k = self._checks.filled(question, "question"), whole_number(k, "k", most=_MOST_EXAMPLES)
+        return similar(
+            self._backend, self._owner, question, k, self._checks.optional_name(namespace, "namespace")
+        )
+
+    def list(self, namespace: str | None = None, *, waiting: bool = False) -> Results[Example]:
+        """Oldest first: of one namespace or all, and with `waiting` only those that have no feedback."""
+        namespace = self._checks.optional_name(namespace, "namespace")
+        found = self._read(lambda tx: store.list_all(tx, self._owner))
+        return Results(
+            [e for e in found if namespace in (None, e.namespace) and (e.good is None or not waiting)],
+            Example,
+        )
+
+    def delete(self, id: str | Example) -> None:
+        uid = self._checks.id(id)
+        self._write(lambda locked: store.forget(locked, self._get(locked.tx, uid).id))
+
+    def ask(
+        self,
+        question: str,
+        driver: Driver,
+        *,
+        database: str | None = None,
+        namespace: str | None = None,
+        prompt: str | None = None,
+        schema: str | None = None,
+        k: int = 3,
+        timeout: float = 10,
+        max_rows: int = 1000,
+    ) -> CypherAnswer:
+        """Has the LLM write Cypher for the question, runs it, and leaves the pair waiting for feedback.
+
+        `driver` opens your own graph, which must hold none of graphmem's nodes. `prompt` names a stored
+        prompt, by default "text_to_cypher" if that exists. `schema` is read from the graph if not given.
+        """
+        llm = required(self._services.llm, "Text-to-Cypher")
+        if not isinstance(driver, Driver):
+            raise InvalidInput(f"driver must be a synchronous neo4j.Driver, not {type(driver).__name__}.")
+        positive_seconds(timeout, "timeout")
+        whole_number(max_rows, "max_rows", most=10**9)
+        graph = Database(connect(None, None, driver, None), self._checks.optional_name(database, "database"))
+        sandbox.refuse_if_it_holds_memories(graph)
+        shown = self.similar(question, k, namespace)
+        described = self._checks.optional_text(schema, "schema") or graph.read(sandbox.schema_of)
+        cypher = write_cypher(llm, self._prompt(prompt), question, described, shown)
+        rows = sandbox.run_generated(graph, cypher, timeout, max_rows + 1)
+        return CypherAnswer(
+            cypher=cypher,
+            rows=rows[:max_rows],
+            truncated=len(rows) > max_rows,
+            example=self.add(question, cypher, namespace),
+            shown=shown,
+        )
+
+    def _prompt(self, name: str | None) -> PromptVersion | None:
+        if name is None:
+            return self._read(lambda tx: prompts.newest(tx, DEFAULT_PROMPT))
+        return self._read(lambda tx: prompts.current(tx, self._checks.name(name, "prompt")))
+
+    def _get(self, tx: Tx, uid: str) -> Example:
+        return lookup.one(store.load, tx, self._owner, uid, "example")
+
+
+def similar(backend: Backend, owner: Owner, question: str, k: int, namespace: str | None) -> FewShot:
+    """A vector search on questions, then a hop to their queries. It widens while too few are distinct."""
+    vector = backend.embedder().query(question)
+    scope = Scope(
+        owner, ("example",), backend.now(), spaces=(EVERYONE,), session=store.index_scope(namespace)
+    )
+
+    def find(tx: Tx) -> FewShot:
+        found, seen = FewShot(), 0
+        for factor in _WIDENINGS:
+            seeds = Seeds(
+                backend, tx, scope, Question(microseconds(scope.now)), 2 * max(k, 25) * factor, turns=0
+            )
+            seeds.by_vector(vector)
+            matches = seeds.matches
+            nearest = [uid for match in sorted(matches, key=lambda m: -m.score) for uid in match.records]
+            if (
+                len(matches) == seen
+                or len(found := FewShot(store.with_distinct_queries(tx, nearest, k))) == k
+            ):
+                break
+            seen = len(matches)
+        return found
+
+    return backend.read(find)

@@ -1,0 +1,17 @@
+"""Questions, and the Cypher that answers them."""
+
+from graphmem.kinds.examples import store
+from graphmem.registry.kind import Drawn, Indexed, Kind, Shown
+
+EXAMPLE = Kind(
+    "example",
+    ("Question",),
+    load=store.load,
+    forget=store.forget,
+    indexed=Indexed(
+        texts=lambda each: [each.question], session=lambda each: store.index_scope(each.namespace)
+    ),
+    shown=Shown("Cypher that worked", text=lambda example, _: example.text),
+    drawn=Drawn(2.5, 0.6),
+)
+QUERY = Kind("cypher_query", ("CypherQuery",))

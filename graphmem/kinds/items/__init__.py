@@ -1,0 +1,1 @@
+"""The items of LangGraph's store."""

@@ -1,0 +1,1 @@
+"""Versioned prompts, and feedback on them."""

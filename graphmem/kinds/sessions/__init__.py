@@ -1,0 +1,1 @@
+"""Sessions, with their windows and summaries."""

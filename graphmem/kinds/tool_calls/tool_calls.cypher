@@ -1,0 +1,108 @@
+// The tool ledger. Calls with one project, tool and arguments share a call_key. Their times are in UTC.
+
+// name: newest
+WITH c ORDER BY c.call_key DESC, c.at DESC, c.position DESC LIMIT 1
+
+// name: neighbours
+// For each call that is neither known nor forgotten, the stored calls before and after it.
+UNWIND $calls AS row
+WITH row.uid AS uid, row.forgotten AS forgotten, row.key AS key, row.at AS at
+OPTIONAL MATCH (known:GraphMem {uid: uid}) USING INDEX known:GraphMem(uid)
+OPTIONAL MATCH (gone:GraphMem {uid: forgotten}) USING INDEX gone:GraphMem(uid)
+WITH uid, key, at WHERE known IS NULL AND gone IS NULL
+CALL (key, at) {
+  MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
+  WHERE c.call_key = key AND c.at <= at
+  // include: tool_calls.newest
+  RETURN head(collect(c {.uid, .position})) AS previous
+}
+CALL (key, at) {
+  MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
+  WHERE c.call_key = key AND c.at <= at AND c.error IS NULL
+  // include: tool_calls.newest
+  RETURN head(collect(c {.uid, .at, .result_hash})) AS success
+}
+CALL (key, at) {
+  MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
+  WHERE c.call_key = key AND c.at > at
+  WITH c ORDER BY c.call_key, c.at, c.position LIMIT 1
+  RETURN head(collect(c.uid)) AS following
+}
+RETURN uid, previous, success, following
+
+// name: unlink
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})-[stale:PREVIOUS]->()
+DELETE stale
+
+// name: link
+UNWIND $pairs AS pair
+MATCH (newer:GraphMem {uid: pair[0]})
+MATCH (older:GraphMem {uid: pair[1]})
+CREATE (newer)-[:PREVIOUS]->(older)
+
+// name: lookup
+MATCH (c:GraphMem) USING INDEX c:GraphMem(call_key, at)
+WHERE c.call_key = $key AND c.at >= $since AND c.error IS NULL
+// include: tool_calls.newest
+RETURN properties(c)
+
+// name: by_id
+UNWIND $uids AS uid
+MATCH (c:GraphMem {uid: uid})
+WHERE c.owner = $owner
+RETURN CASE WHEN c.result_bytes > $most_bytes
+  THEN c {.uid, .tool, .args, .error, .text, .at, .call_id, .project, .session, .result_bytes,
+          .conflicts_with, result_omitted: true}
+  ELSE properties(c) END
+
+// name: matching
+MATCH (:GraphMem {uid: $owner_uid})-[:CALLED]->(c:GraphMem)
+WHERE ($tool IS NULL OR c.tool = $tool) AND ($project IS NULL OR c.project = $project)
+
+// name: history
+// include: tool_calls.matching
+  AND ($args_hash IS NULL OR c.args_hash = $args_hash) AND ($session IS NULL OR c.session = $session)
+  AND c.at >= $since
+WITH c ORDER BY c.at DESC, c.recorded_at DESC, c.turn DESC, c.position DESC
+LIMIT $last // if: last
+RETURN properties(c)
+
+// name: conflicts
+// include: tool_calls.matching
+  AND c.error IS NULL
+WITH c ORDER BY c.at, c.position
+WITH c.call_key AS key, c.result_hash AS result, last(collect(c)) AS c
+ORDER BY c.at, c.position
+WITH key, collect(c) AS calls WHERE size(calls) > 1
+RETURN key, [c IN calls | properties(c)] AS results ORDER BY last(calls).at
+
+// name: stats
+// include: tool_calls.matching
+WITH c.tool AS tool, c.call_key AS key, count(*) AS calls, count(c.error) AS errors,
+     count(DISTINCT c.result_hash) AS results, sum(c.result_bytes) AS bytes
+WITH tool, sum(calls) AS calls, sum(errors) AS errors, sum(bytes) AS bytes,
+     sum(CASE results WHEN 0 THEN 0 ELSE calls - errors - 1 END) AS repeats,
+     count(CASE WHEN results > 1 THEN 1 END) AS conflicts
+RETURN tool, {calls: calls, errors: errors, repeats: repeats, conflicts: conflicts, result_bytes: bytes} AS stats
+ORDER BY tool
+
+// name: prepare_to_forget
+MATCH (c:GraphMem {uid: $uid})
+FOREACH (keyed IN CASE WHEN c.call_id IS NULL THEN [] ELSE [true] END |
+  MERGE (f:GraphMem {uid: $forgotten})
+  SET f:Forgotten, f.kind = 'forgotten', f.owner = c.owner)
+WITH c
+CALL (c) {
+  MATCH (newer:GraphMem)-[:PREVIOUS]->(c)-[:PREVIOUS]->(older:GraphMem)
+  CREATE (newer)-[:PREVIOUS]->(older)
+}
+MATCH (later:GraphMem)
+WHERE later.call_key = c.call_key AND later.at >= c.at AND later.conflicts_with = c.uid
+REMOVE later.conflicts_with
+
+
+// name: bulky
+MATCH (c:GraphMem {owner: $owner, kind: 'tool_call'})
+WHERE c.result_bytes >= $bytes AND c.cold_checksum IS NULL
+RETURN c.uid AS uid, c.result_bytes AS bytes

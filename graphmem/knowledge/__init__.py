@@ -1,0 +1,1 @@
+"""Entities, claims, and the facts and profile that follow from them."""

@@ -1,0 +1,176 @@
+"""Claims: what was said. A stored claim's words never change."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from graphmem.core.owners import Owner
+from graphmem.db.database import Tx
+from graphmem.db.values import fields
+from graphmem.extraction.records import USER, Claim
+from graphmem.knowledge import entities
+from graphmem.knowledge.phrasing import phrase
+from graphmem.knowledge.timeline import EVERY_VALUE
+from graphmem.messages.records import Source
+from graphmem.store import nodes
+from graphmem.store.chunks import EVERYWHERE, Chunk, scope_token
+from graphmem.store.owners import Locked
+from graphmem.text.names import name_key
+from graphmem.text.predicates import PERSONAL, is_among
+
+StoredClaim = dict[str, Any]
+"""A claim node's fields, and under "names" the (id, name) of its subject and of its object if an entity."""
+
+
+@dataclass(frozen=True)
+class SourcedClaim:
+    """A claim with the circumstances in which it was made."""
+
+    id: str
+    claim: Claim
+    at: datetime
+    object_is_entity: bool
+    project: str | None = None
+    source: Source | None = None
+    thread: str | None = None
+    turn: int = 0
+    borrowed_from: str | None = None
+
+    @property
+    def text(self) -> str:
+        claim = self.claim
+        return phrase(claim.subject, claim.predicate, claim.object, claim.stance == "deny")
+
+    def statement_id(self, owner: Owner) -> str | None:
+        """Claims that say the same share one chunk, however often it is repeated."""
+        claim = self.claim
+        if not claim.object:
+            return None
+        words = name_key(claim.subject), claim.predicate, name_key(claim.object), claim.stance == "deny"
+        return owner.id_for("statement", *words, self._scope)
+
+    def chunks(self, owner: Owner) -> list[Chunk]:
+        uid = self.statement_id(owner)
+        project = EVERYWHERE if self._personal else scope_token(self.project)
+        return [Chunk(uid, None, "fact", self.text, self.at, None, project, EVERYWHERE)] if uid else []
+
+    @property
+    def _personal(self) -> bool:
+        return name_key(self.claim.subject) == USER and is_among(self.claim.predicate, PERSONAL)
+
+    @property
+    def _scope(self) -> str | None:
+        return None if self._personal else self.project
+
+
+@dataclass
+class StaleTimelines:
+    """The timelines to recompute: for each series, its predicate and the values concerned (None for all)."""
+
+    series: dict[str, tuple[str, set[str] | None]] = field(default_factory=dict)
+
+    @classmethod
+    def whole(cls, rows: Iterable[dict[str, Any]]) -> "StaleTimelines":
+        return cls({row["series"]: (row["predicate"], None) for row in rows})
+
+    def add(self, claims: Iterable[StoredClaim]) -> "StaleTimelines":
+        for claim in claims:
+            _, values = self.series.setdefault(claim["series"], (claim["predicate"], set()))
+            if values is None or claim["measure"] or claim["value_key"] == EVERY_VALUE:
+                self.series[claim["series"]] = (claim["predicate"], None)
+            else:
+                values.add(claim["value_key"])
+        return self
+
+
+def append(locked: Locked, said: Sequence[SourcedClaim], entity_ids: dict[str, str]) -> StaleTimelines:
+    """`entity_ids` is what `naming.ensure` returned for the subjects and objects."""
+    rows = [_row(locked, each, entity_ids) for each in said]
+    if rows:
+        locked.tx.run("claims.create", claims=rows)
+    return StaleTimelines().add(row["properties"] for row in rows)
+
+
+def load(tx: Tx, ids: Collection[str]) -> list[StoredClaim]:
+    return [stored(claim) for claim in tx.column("claims.by_id", uids=list(set(ids)))] if ids else []
+
+
+def stored(node: dict[str, Any]) -> StoredClaim:
+    return fields(node) | {"names": {each["role"]: (each["uid"], each["name"]) for each in node["names"]}}
+
+
+def of_messages(tx: Tx, messages: Collection[str]) -> list[str]:
+    return tx.column("claims.of_messages", uids=list(messages))
+
+
+def supporting(tx: Tx, fact: str) -> dict[str, str | None]:
+    """The claims that support a fact, each with its message."""
+    return {row["claim"]: row["message"] for row in tx.run("claims.supporting", fact=fact)}
+
+
+def retract(locked: Locked, ids: Collection[str]) -> StaleTimelines:
+    locked.tx.run("claims.retract", uids=list(ids), now=locked.now)
+    return StaleTimelines().add(load(locked.tx, ids))
+
+
+def was_retracted(tx: Tx, owner: Owner, said: SourcedClaim) -> bool:
+    """Whether the caller stated the same before, and took it back."""
+    return bool(tx.value("claims.caller_retracted", statement=said.statement_id(owner)))
+
+
+def delete(locked: Locked, ids: Collection[str]) -> tuple[StaleTimelines, list[str]]:
+    """Returns the timelines to recompute, and the entities to prune after that."""
+    doomed = load(locked.tx, [*ids, *locked.tx.column("claims.endings_by_caller", uids=list(ids))])
+    nodes.delete(locked, [claim["id"] for claim in doomed])
+    statements = {claim["statement"] for claim in doomed if "statement" in claim}
+    locked.tx.run("claims.drop_unsaid_statements", uids=list(statements))
+    return StaleTimelines().add(doomed), [uid for claim in doomed for uid, _ in claim["names"].values()]
+
+
+def rekey(locked: Locked, ids: Collection[str]) -> StaleTimelines:
+    """Moves claims whose entities were merged or parted to their new timelines."""
+    before = load(locked.tx, ids)
+    after = [
+        claim
+        | _series(locked.owner, claim["names"]["subject"][0], claim["predicate"], claim.get("project"))
+        | {"value_key": claim["names"].get("object", [claim["value_key"]])[0]}
+        for claim in before
+    ]
+    keys = ("series", "personal", "value_key")
+    locked.tx.run("records.update", nodes=[{"uid": c["id"]} | {key: c[key] for key in keys} for c in after])
+    return StaleTimelines().add(before).add(after)
+
+
+def _series(owner: Owner, subject: str, predicate: str, project: str | None) -> dict[str, Any]:
+    personal = subject == entities.id_of(owner, USER) and is_among(predicate, PERSONAL)
+    series = owner.id_for("series", subject, predicate, None if personal else project)
+    return {"series": series, "personal": personal}
+
+
+def _row(locked: Locked, said: SourcedClaim, entity_ids: dict[str, str]) -> dict[str, Any]:
+    claim, source, owner = said.claim, said.source, locked.owner
+    properties = locked.node(
+        "claim",
+        said.id,
+        **claim.model_dump(),
+        **_series(owner, entity_ids[claim.subject], claim.predicate, said.project),
+        text=said.text,
+        value_key=entity_ids[claim.object] if claim.object else EVERY_VALUE,
+        statement=said.statement_id(owner),
+        project=said.project,
+        said_at=said.at,
+        recorded_at=locked.now,
+        thread=said.thread,
+        turn=said.turn,
+        borrowed_from=said.borrowed_from,
+        message=source and source.id,
+        message_id=source and source.message_id,
+        session=source and source.session,
+    )
+    roles = {"subject": claim.subject} | ({"object": claim.object} if said.object_is_entity else {})
+    names = [
+        {"role": role, "entity": entity_ids[name], "named": entities.id_of(owner, name)}
+        for role, name in roles.items()
+    ]
+    return {"properties": properties, "message": properties["message"], "names": names}

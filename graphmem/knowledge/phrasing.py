@@ -1,0 +1,30 @@
+"""A fact as a short English sentence."""
+
+import regex
+
+from graphmem.text.inflection import irregular
+
+_ADJECTIVE_WITH_PREPOSITION = regex.compile(
+    r"(?:allergic|set|born|based|married|located|interested|related|afraid|good|bad) (?:to|in|on|of|at)"
+)
+_PRESENT_VERB = regex.compile(r"\w*[^sui\W]s|is")
+
+
+def phrase(subject: str, predicate: str, value: str, negated: bool) -> str:
+    words = predicate.replace("_", " ")
+    verb, _, rest = words.partition(" ")
+    if _ADJECTIVE_WITH_PREPOSITION.fullmatch(words):
+        verb, rest = "is", words
+    elif verb.endswith("ed") or verb in irregular().pasts or verb in ("can", "cannot"):
+        return f"{'not true: ' if negated else ''}{subject} {words} {value}"
+    elif not _PRESENT_VERB.fullmatch(verb):
+        subject, verb, rest = f"{subject}'s {words}", "is", ""
+    if negated:
+        verb = "is not" if verb == "is" else f"does not {_infinitive(verb)}"
+    return " ".join(part for part in (subject, verb, rest, value) if part)
+
+
+def _infinitive(verb: str) -> str:
+    if verb == "has":
+        return "have"
+    return regex.sub(r"(?<=ss|sh|ch|x|o)es$|s$", "", regex.sub(r"(?<=\w\w)ies$", "y", verb))

@@ -1,0 +1,114 @@
+"""Taking in what was read from messages, or stated by the caller."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from graphmem.core.errors import InvalidInput
+from graphmem.core.owners import Owner
+from graphmem.db.database import Database, Tx
+from graphmem.extraction.proposals import ProposedDecision
+from graphmem.extraction.records import USER, Claim, Extraction, Mention
+from graphmem.knowledge import claims, derivation, entities, facts, merging, profile, resolution
+from graphmem.knowledge.claims import SourcedClaim, StaleTimelines
+from graphmem.knowledge.derivation import Changes
+from graphmem.knowledge.entities import Link
+from graphmem.knowledge.records import Fact
+from graphmem.messages.store import QueuedMessage
+from graphmem.store import owners, settings
+from graphmem.store.backend import Backend
+from graphmem.store.chunks import Chunk
+from graphmem.store.owners import Locked
+from graphmem.text.names import name_key
+from graphmem.text.predicates import is_among
+
+
+def add_claims(
+    locked: Locked, said: Sequence[SourcedClaim], mentions: Sequence[Mention] = (), links: Sequence[Link] = ()
+) -> Changes:
+    """Writes the entities and claims, and recomputes the facts. The claims' chunks must be written first."""
+    named = [*mentions]
+    for each in said:
+        subject = each.claim.subject
+        named.append(
+            Mention(name=USER, type="person") if name_key(subject) == USER else Mention(name=subject)
+        )
+        named += [Mention(name=each.claim.object)] if each.object_is_entity else []
+    words = [word for each in said for word in (each.claim.subject, each.claim.object) if word]
+    ids = resolution.ensure(locked, named, words)
+    if aliased := [mention for mention in mentions if mention.aliases]:
+        merging.adopt_aliases(locked, aliased)
+        ids = resolution.ensure(locked, named, words)
+    entities.mention(locked, links, ids)
+    owners.add_projects(locked, [each.project for each in said if each.source is None])
+    changes = derivation.recompute(locked, claims.append(locked, said, ids))
+    profile.follow(locked, changes)
+    return changes
+
+
+def retract(locked: Locked, claim_ids: Sequence[str]) -> None:
+    profile.follow(locked, derivation.recompute(locked, claims.retract(locked, claim_ids)))
+
+
+def end(locked: Locked, fact: Fact, at: datetime, claim_id: str) -> Fact:
+    if fact.valid_to and fact.valid_to <= at:
+        return fact
+    if fact.valid_from and at < fact.valid_from:
+        raise InvalidInput(
+            f"This fact starts at {fact.valid_from.isoformat()}, after that end. "
+            "Pass a later time, or retract it if it was never true."
+        )
+    claim = Claim(
+        subject=fact.subject, predicate=fact.predicate, object=fact.object, stance="end", valid_from=at
+    )
+    is_entity = fact.object in entities.resolve(locked.tx, locked.owner, [fact.object])
+    add_claims(locked, [SourcedClaim(claim_id, claim, locked.now, is_entity, fact.project)])
+    return facts.load(locked.tx, locked.owner, [fact.id])[0]
+
+
+def change_single_valued(database: Database, predicates: Collection[str], now: datetime) -> None:
+    """Saves the list, and recomputes the timelines whose rule it changes."""
+    stored = database.read(settings.read)
+    # What is still to recompute is saved too, so that an interrupted change goes on at the next open.
+    changed = (set(stored["single_valued"]) ^ set(predicates)) | set(stored.get("rules_changed", ()))
+    if not changed:
+        return
+    update = {"single_valued": sorted(predicates), "rules_changed": sorted(changed)}
+    database.write(lambda tx: tx.run("store.update", settings=update))
+
+    def recompute(owner: Owner) -> None:
+        def work(tx: Tx) -> None:
+            if locked := owners.lock_existing(tx, owner, now):
+                every = derivation.all_of(locked).series
+                touched = StaleTimelines(
+                    {key: entry for key, entry in every.items() if is_among(entry[0], changed)}
+                )
+                profile.follow(locked, derivation.recompute(locked, touched))
+
+        database.write(work)
+
+    for owner in database.read(owners.everyone):
+        recompute(owner)
+    database.write(lambda tx: tx.run("store.update", settings={"rules_changed": None}))
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """All that the models made of one message."""
+
+    unread: QueuedMessage
+    chunks: list[Chunk]
+    said: list[SourcedClaim]
+    mentions: list[Mention]
+    links: list[Link]
+    extraction: Extraction
+    decisions: Sequence[ProposedDecision] = ()
+
+
+def follow_policy(backend: Backend) -> None:
+    """On opening: a policy that names its single-valued predicates changes those of the store."""
+    stored, policy = backend.read(settings.read), backend.policy
+    chosen = "single_valued" in policy.model_fields_set
+    predicates = policy.single_valued | set(() if chosen else stored["single_valued"])
+    if predicates != set(stored["single_valued"]) or "rules_changed" in stored:
+        change_single_valued(backend.database, predicates, backend.now())

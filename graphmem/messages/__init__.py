@@ -1,0 +1,1 @@
+"""The raw turns and notes, which everything else is read from."""

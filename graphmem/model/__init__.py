@@ -1,1 +1,0 @@
-"""Records and pure rules. Nothing here touches a database or a model."""

@@ -1,0 +1,1 @@
+"""Scoring candidates. No database and no model."""

@@ -1,0 +1,122 @@
+"""What recall knows of a memory while it ranks. Times are microseconds since 1970."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Match(NamedTuple):
+    """One index's score for one chunk. The channel "graph" has none: the chunk was only reached."""
+
+    kind: str
+    channel: str
+    score: float
+    chunk: str
+    terms: str
+    records: list[str]
+
+
+class Bridge(NamedTuple):
+    """The entity that a hop went through. It `leads` if the target's text opens with its name."""
+
+    id: str
+    name: str
+    mentions: int
+    leads: bool | None
+
+
+class Link(NamedTuple):
+    """One hop: `how` is "turn", "entity", "replaced" or "source"."""
+
+    origin: str
+    how: str
+    target: str
+    entity: "Bridge | None" = None
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    id: str
+    kind: str
+    owner: str
+    at: int
+    project: str | None = None
+    session: str | None = None
+    recorded_at: int | None = None
+
+    role: str | None = None
+    speaker: str | None = None
+    length: int = 0
+    turn: int = 0
+    in_chat: bool = False
+    """It is one of several turns of a session."""
+    traits: Collection[str] = ()
+    overdue: float | None = None
+    """How many of its own lifetimes it is past its TTL, if it is."""
+    among_people: bool = False
+    """It is a turn of a session in which no assistant speaks."""
+    facts: dict[str, int | None] = field(default_factory=dict)
+    """The facts that a message states, each with the time when something else closed it."""
+
+    valid_from: int | None = None
+    valid_to: int | None = None
+    personal: bool = False
+    sources: dict[str, str | None] = field(default_factory=dict)
+    """A fact's messages, newest first, each with its session."""
+
+    def closed_facts(self, moment: int) -> list[str]:
+        """The facts that make it outdated at that moment: a message's, or the fact itself."""
+        ends = {self.id: self.valid_to} if self.kind == "fact" else self.facts
+        return [fact for fact, end in ends.items() if end is not None and end <= moment]
+
+
+@dataclass(frozen=True)
+class Question:
+    """What ranking reads from the query's words."""
+
+    moment: int
+    query: str = ""
+    text: str = ""
+    """In lower case."""
+    terms: tuple[str, ...] = ()
+    """Its keywords, without the names of speakers."""
+    speakers: frozenset[str] = frozenset()
+    """The speakers whom it names."""
+    periods: tuple[tuple[int, int], ...] = ()
+    about_assistant: bool = False
+    keyword_trust: float = 1.0
+    asks_when: bool = False
+    asks_for_earlier: bool = False
+
+
+AHEAD = 0.01
+"""The margin by which one is put before another."""
+
+
+@dataclass(slots=True, eq=False)
+class Ranked:
+    candidate: Candidate
+    parts: dict[str, float]
+    score: float = 0.0
+    via: Link | None = None
+    """The hop that brought it in or lifted it most. None if it stands by its own words."""
+    strongest_hop: float = float("-inf")
+
+    def add(self, part: str, value: float) -> None:
+        self.parts[part] = self.parts.get(part, 0.0) + value
+        self.score += value
+
+    def lift(self, part: str, value: float, own_merit: float | None) -> bool:
+        """Of several hops of one sort, the strongest counts. True if this hop is now its `via`.
+
+        `own_merit` is None if it is no seed.
+        """
+        if value > (before := self.parts.get(part, 0.0)):
+            self.parts[part] = value
+            self.score += value - before
+        if is_via := value > self.strongest_hop and (own_merit is None or value > own_merit):
+            self.strongest_hop = value
+        return is_via
+
+    def copy(self) -> "Ranked":
+        return Ranked(self.candidate, self.parts.copy(), self.score, self.via, self.strongest_hop)

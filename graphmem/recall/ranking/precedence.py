@@ -1,0 +1,83 @@
+"""Rules of order that hold whatever the scores say."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+from graphmem.recall.ranking.candidates import AHEAD, Candidate, Link, Question, Ranked
+
+_OUTDATED = -0.5
+_REPEATS_ITS_SOURCE = -3.0
+_MOST_RESTATEMENTS = 4
+_RESTATES_IN_EACH = 0.35
+_RESTATES_IN_BOTH = 0.5
+_DAY = 86_400_000_000
+
+
+def put_restatements_in_order(
+    scored: Mapping[str, Ranked],
+    question: Question,
+    relevance: Mapping[str, float],
+    similarity: Mapping[str, Mapping[str, float]],
+) -> None:
+    """A change that gave no fact shows as a few turns, days apart, that stand out by meaning and words.
+
+    The last of them is likeliest to be true, and the first to be what "before" asks for.
+    """
+    turns = [each for each in scored.values() if each.candidate.role == "user" and not each.candidate.overdue]
+    if not turns:
+        return
+    best = max(turns, key=lambda each: relevance[each.candidate.id])
+    floor = _RESTATES_IN_BOTH * relevance[best.candidate.id]
+    group = [
+        each for each in turns if relevance[each.candidate.id] >= floor and _restates(each, best, similarity)
+    ]
+    if len(group) > _MOST_RESTATEMENTS:
+        return
+    earliest_first = question.asks_for_earlier
+    group.sort(key=lambda each: each.candidate.at, reverse=earliest_first)
+    for place, each in enumerate(group):
+        outdone = [
+            other.score for other in group[:place] if abs(other.candidate.at - each.candidate.at) >= _DAY
+        ]
+        if outdone and each.score <= max(outdone):
+            each.add("earlier" if earliest_first else "later", max(outdone) + AHEAD - each.score)
+
+
+def _restates(other: Ranked, best: Ranked, similarity: Mapping[str, Mapping[str, float]]) -> bool:
+    """Whether a turn matches the question nearly as the best one does, in each index."""
+    alike = other.candidate.speaker == best.candidate.speaker and other.parts.get("date") == best.parts.get(
+        "date"
+    )
+    own, top = (similarity.get(each.candidate.id, {}) for each in (other, best))
+    return alike and all(
+        0 < own.get(channel, 0.0) >= _RESTATES_IN_EACH * top.get(channel, 0.0)
+        for channel in ("vector", "keywords")
+    )
+
+
+def put_current_first(
+    scored: Mapping[str, Ranked],
+    stale_facts: Callable[[Candidate], list[str]],
+    links: Iterable[Link],
+    seeds: Collection[str],
+) -> None:
+    """What replaced a value answers the same questions, and ranks above it."""
+    best: dict[str, float] = {}
+    for each in scored.values():
+        if stale := stale_facts(each.candidate):
+            for fact in stale:
+                best[fact] = max(best.get(fact, each.score), each.score)
+            each.add("outdated", _OUTDATED)
+    for link in links:
+        current = scored.get(link.target) if link.how == "replaced" and link.origin in best else None
+        if current and current.score < best[link.origin] + AHEAD:
+            current.add("replaces", best[link.origin] + AHEAD - current.score)
+            current.via = current.via if link.target in seeds else link
+
+
+def put_sources_first(scored: Mapping[str, Ranked]) -> None:
+    """A message says all that its fact does and more, so the fact makes room for other memories."""
+    for each in scored.values():
+        if sources := each.candidate.sources and [
+            scored[s].score for s in each.candidate.sources if s in scored
+        ]:
+            each.add("repeats_source", min(max(sources) - each.score, 0.0) + _REPEATS_ITS_SOURCE)

@@ -1,0 +1,54 @@
+"""What writes and searches return."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import Field, SerializeAsAny
+
+from graphmem.core.records import Frozen, Record, Results
+from graphmem.messages.records import Source
+
+
+class Step(Frozen):
+    """One node on the way from the query to a hit, and how it was reached."""
+
+    via: str
+    kind: str
+    id: str
+    name: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.via} → {self.kind} {self.name or self.id[:8]}"
+
+
+class Hit(Record):
+    kind: str
+    text: str
+    at: datetime
+    score: float
+    outdated: bool = False
+    no_longer_true: tuple[str, ...] = ()
+    """For an outdated message, the facts in it that have closed."""
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    record: SerializeAsAny[Record]
+    sources: tuple[Source, ...] = ()
+    path: tuple[Step, ...] = ()
+    explanation: dict[str, float] = Field(default_factory=dict)
+    """The parts of `score`, which add up to it."""
+    passage: str
+    """The part of `text` that matched. For a short text, all of it."""
+
+
+class Hits(Results[Hit]):
+    """Hits, best first."""
+
+    _of = Hit
+
+
+class Context(Frozen):
+    text: str
+    tokens: int
+    hits: Hits
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,1 @@
+"""The contract between a kind of memory and the rest of graphmem."""

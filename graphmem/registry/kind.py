@@ -1,0 +1,150 @@
+"""What a kind of memory declares. Recall, context, the view, forgetting, export and `check` read this."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from graphmem.core.owners import Owner
+from graphmem.core.records import Record
+from graphmem.db.database import Query, Tx
+from graphmem.knowledge.results import ForgetResult
+from graphmem.knowledge.updates import Analysis
+from graphmem.registry.groups import Services
+from graphmem.store import nodes
+from graphmem.store.owners import Locked
+
+Node = dict[str, Any]
+Loader = Callable[[Tx, Owner, Collection[str]], Sequence[Record]]
+
+
+def from_properties(record: type[Record]) -> Loader:
+    return lambda tx, owner, ids: [record(**node) for node in nodes.properties(tx, owner, ids)]
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """How recall finds a record. Its node has `at`, and the record has `text` and `at`."""
+
+    texts: Callable[[Any], Sequence[str]] = lambda record: [record.text]
+    heading: Callable[[Any], str | None] = lambda _: None
+    session: Callable[[Any], str | None] = lambda record: getattr(record, "session", None)
+    names: Callable[[Any], Sequence[str]] = lambda _: ()
+    """The texts whose entities it is linked to."""
+    load: Loader | None = None
+    """For a hit, if that leaves something out."""
+    outdated_at: Callable[[Any], datetime | None] = lambda _: None
+
+
+@dataclass(frozen=True)
+class Shown:
+    """How a hit reads in a context: `[label] text`, under a heading."""
+
+    heading: str = "Memories"
+    label: Callable[[Any], list[str]] | None = None
+    """By default its date and kind."""
+    text: Callable[[Any, int], str] | None = None
+    """From the record and its most tokens. By default, the sentences that match."""
+    hidden: Callable[[Any], bool] = lambda _: False
+    repeats_sources: bool = False
+    """It adds nothing to a message that it came from."""
+
+
+class CoreRequest(NamedTuple):
+    """Times are in UTC."""
+
+    owner: Owner
+    moment: datetime
+    as_of: datetime | None
+    known_at: datetime | None
+    session: str | None
+
+
+class CoreSection(NamedTuple):
+    order: int
+    heading: str
+    entries: list[str]
+    share: float
+    """The most of the budget that it may take."""
+    shown: Collection[str] = ()
+    """The ids of the records that a hit would only repeat."""
+    keeps_all: bool = False
+    """Short of room, its longest entries are clipped so that none is dropped."""
+
+
+class CoreMemory(NamedTuple):
+    """What it puts in a context whatever is asked. All kinds' queries share one round trip."""
+
+    query: Callable[[CoreRequest], Query]
+    sections: Callable[[Tx, CoreRequest, list[Any]], list[CoreSection]]
+
+
+class Drawn(NamedTuple):
+    """How the view chooses its nodes, the cheapest to reach first, and how they look."""
+
+    cost: float = 1.5
+    crowding: float = 0.3
+    """Added for each node of the kind that is nearer in time, so that no kind takes all the room."""
+    alone: bool = True
+    """Whether it means anything with no neighbour."""
+    group: str = "other"
+    radius: int = 9
+    caption: str = "title"
+    plural: str | None = None
+    closed_as: str = "closed"
+    details: tuple[str, ...] = ()
+    """The properties that its panel lists."""
+
+
+class Exported(NamedTuple):
+    """An export holds every node and link. This is what a restore mends where they meet stored ones."""
+
+    chain_heads: tuple[str, ...] = ()
+    """The relationships that point to the newest version of a chain."""
+    mend: Callable[[Locked], object] | None = None
+
+
+class Archived(NamedTuple):
+    """What goes to cold storage, as JSON, and how the record is made whole from the node and that."""
+
+    original: Callable[[Node], str]
+    whole: Callable[[Node, dict[str, Any]], Record]
+    shorten: Callable[[Locked, list[Node]], object]
+    """Cuts nodes that were copied down to a digest."""
+
+
+class Maintained(NamedTuple):
+    """Its part in maintenance. `expired` and `bulky` name statements."""
+
+    expired: str | None = None
+    bulky: str | None = None
+    messages_each: int | None = None
+    """With consolidation, one stays searchable for so many messages of the cap."""
+    before_session_expires: Callable[[Services, Owner, str], object] | None = None
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    """The `kind` property of its nodes."""
+    labels: tuple[str, ...]
+    """Each of its nodes has one of these."""
+    load: Loader | None = None
+    """With none, `get` and `forget` do not know the kind."""
+    forget: Callable[[Locked, str], ForgetResult | list[str]] | None = None
+    """Returns what went. With none, a record goes only with what it was derived from."""
+    goes_with_sources: bool = False
+    """It is forgotten with any node that it is DERIVED_FROM."""
+    indexed: Indexed | None = None
+    shown: Shown = field(default_factory=Shown)
+    core_memory: CoreMemory | None = None
+    drawn: Drawn | None = None
+    exported: Exported = field(default_factory=Exported)
+    archived: Archived | None = None
+    maintained: Maintained = field(default_factory=Maintained)
+    invariants: str | None = None
+    """A file of statements, each of which returns the ids of the nodes that break its rule."""
+    jobs: Mapping[str, Callable[..., object]] = field(default_factory=dict)
+    """By name. Each is called with the services, the owner and the arguments that were queued."""
+    from_messages: Callable[[Services, Owner, Analysis], Callable[[Locked], object]] | None = None
+    """Runs its models on a message that was just read, and returns the write."""

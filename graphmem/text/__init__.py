@@ -1,0 +1,1 @@
+"""Cutting, counting and comparing text. No database and no model."""

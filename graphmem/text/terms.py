@@ -1,0 +1,66 @@
+"""Keyword terms. Neo4j has no analyzer for both English and Korean, so text is tokenised here."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+import Stemmer
+
+from graphmem.text.inflection import irregular
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_TOKEN = regex.compile(
+    rf"(?P<hangul>\p{{Hangul}}+)|(?P<unspaced>[{_UNSPACED}]+)"
+    rf"|[[\p{{L}}\p{{N}}\p{{M}}]--[\p{{Hangul}}{_UNSPACED}]]+(?:\+\+|(?<=\b[cf])#)?",
+    regex.VERSION1,
+)
+_CLITIC = regex.compile(r"(?<=\w)(?:['’](?:s|m|re|ve|ll|d)|n['’]t)\b")
+_LATIN_ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
+_LONGEST_TERM = 64
+
+STOP_WORDS = frozenset(
+    (
+        "a about after again all also am an and any are as at be because been before being both but by ca "
+        "can could did do does doing during each for from had has have having he her here hers him his "
+        "how i if in into is it its just many me more most much my myself no nor not of off on once only "
+        "or other our ours out over she should so some such than that the their theirs them then there "
+        "these they this those through to too up us very was we were what when where which while who whom "
+        "whose why will with wo would you your yours"
+    ).split()
+)
+_AMERICAN = {"favourite": "favorite", "colour": "color", "neighbour": "neighbor"}
+
+
+def search_terms(query: str) -> list[str]:
+    """An irregular form also as it is written, since that is how some stores have indexed it."""
+    return terms(query) + terms(query, lemmas=False)
+
+
+def terms(text: str, *, lemmas: bool = True) -> list[str]:
+    """Lower-case letters and digits only, so a term never means anything to Lucene's parser."""
+    folded = _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    found: list[str] = []
+    for token in _TOKEN.finditer(_CLITIC.sub("", unicodedata.normalize("NFC", folded))):
+        word = token[0]
+        if token.lastgroup == "hangul":
+            # Particles follow the noun, so a one-syllable noun is its word's first syllable.
+            found += (word[0], *_bigrams(word))
+        elif token.lastgroup == "unspaced":
+            found += (*word, *_bigrams(word))
+        elif word not in STOP_WORDS:
+            found.append(_stem(word[:_LONGEST_TERM], lemmas))
+    return found
+
+
+def _bigrams(word: str) -> Iterator[str]:
+    return (word[start : start + 2] for start in range(len(word) - 1))
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str, lemmas: bool) -> str:
+    # The stemmer knows only regular endings, and questions use the infinitive: "When did I buy it?"
+    word = _AMERICAN.get(word) or (irregular().lemma_of.get(word, word) if lemmas else word)
+    # A stemmer cannot be shared between threads, and making one is cheap.
+    stem: str = Stemmer.Stemmer("english", 0).stemWord(word)
+    return stem.replace("++", "plusplus").replace("#", "sharp")

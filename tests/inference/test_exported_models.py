@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from graphmem.inference.embedding import DEFAULT_MODELS
+from graphmem.inference.onnx_model import OnnxModel
+from graphmem.inference.reranking import RERANKERS, relevance
+from graphmem.inference.sentence_model import SentenceModel
+
+TEXTS = {
+    "en": [
+        "Thanks!",
+        "We adopted a greyhound last spring, and she still hides from the vacuum cleaner.",
+        "My sister's wedding is on 14 June, so I booked the night train to Porto.",
+        "The deploy failed twice because the migration locked the orders table.",
+    ],
+    "ko": [
+        "고마워요!",
+        "지난봄에 강아지를 입양했는데 아직도 청소기를 무서워해요.",
+        "동생 결혼식이 6월 14일이라 부산 가는 기차를 예매했어요.",
+        "마이그레이션이 주문 테이블을 잠가서 배포가 두 번 실패했다.",
+    ],
+}
+
+
+@pytest.mark.parametrize(("language", "least"), [("en", 0.9984), ("ko", 0.997)])
+def test_an_int8_embedder_stays_near_its_original(language, least):
+    name, texts = DEFAULT_MODELS[language], TEXTS[language]
+    exported, original = (np.array(model(name).documents(texts)) for model in (OnnxModel, SentenceModel))
+    assert (exported * original).sum(axis=1).mean() > least
+
+
+def test_the_int8_reranker_stays_near_its_original():
+    from sentence_transformers import CrossEncoder
+
+    question = "What is the dog afraid of?"
+    original = CrossEncoder(RERANKERS["en"]).predict([(question, text) for text in TEXTS["en"]])
+    assert relevance("en", question, TEXTS["en"]) == pytest.approx(original.tolist(), abs=0.3)

@@ -1,0 +1,1 @@
+"""A toy kind. This folder is all that it needs."""
