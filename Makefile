@@ -19,7 +19,7 @@ lint: install
 	$(BIN)/lint-imports
 
 quick-tests: install
-	$(BIN)/pytest -q -m "not server"
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not server"
 
 # The graph view is tested in Chromium. Root on Debian gets it installed, and anyone else is told how.
 browser:

@@ -21,7 +21,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from graphmem.api.facade import Facade, MemoryFacade, awaited
+from graphmem.api.facade import Facade, MemoryFacade, awaited, part
 from graphmem.api.offloading import in_thread
 '''
 ROOT_DOCSTRING = """`GraphMemory` for asyncio, with the same arguments. Every call runs in a thread.
@@ -39,15 +39,16 @@ class Generator:
 
     def module(self) -> str:
         # The list grows while it is walked: a member that returns a group adds the group's class.
-        classes = [self._class(each) for each in self.classes]
+        written = [(each.__module__.startswith("graphmem.kinds"), self._class(each)) for each in self.classes]
+        classes = [text for _, text in sorted(written, key=lambda each: each[0])]
         guarded = textwrap.indent("\n".join(sorted(self.typing_imports - self.imports)), "    ")
-        return "\n".join([HEADER, *sorted(self.imports), f"if TYPE_CHECKING:\n{guarded}", *classes])
+        return "\n".join([HEADER, *sorted(self.imports), f"if TYPE_CHECKING:\n{guarded}", *reversed(classes)])
 
     def _class(self, cls: type) -> str:
         self.imports.add(f"from {cls.__module__} import {cls.__name__}")
         is_root = cls is GraphMemory
         base = "MemoryFacade" if is_root else f"Facade[{cls.__name__}]"
-        docstring = ROOT_DOCSTRING if is_root else cls.__doc__
+        docstring = ROOT_DOCSTRING if is_root else None
         members = [self._constructor()] if is_root else [*self._attributes(cls)]
         members += [self._member(cls, member) for member in _public_members(cls).values()]
         body = textwrap.indent("\n".join(sorted(members, key=lambda text: "\n" in text)), "    ")
@@ -81,10 +82,9 @@ class Generator:
         returned = ast.unparse(node.returns) if node.returns else ""
         if _is_group(group := inspect.unwrap(function).__globals__.get(returned)):
             self.classes += [] if group in self.classes else [group]
+            pick = f"Async{returned}, lambda sync: sync.{use}"
             node.returns = ast.Name(f"Async{returned}")
-            return decorator + _with_body(
-                node, f"return self._part(Async{returned}, lambda sync: sync.{use})"
-            )
+            return f"{use} = part({pick})" if is_property else _with_body(node, f"return self._part({pick})")
         if is_property:
             return decorator + _with_body(node, f"return self.sync.{use}")
         if "Iterator" in returned or "ContextManager" in returned:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from functools import wraps
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeAlias, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 from graphmem.api.memory import GraphMemory
 from graphmem.api.offloading import off_loop
@@ -48,6 +48,11 @@ def awaited(
         return result
 
     return call
+
+
+def part(facade: type[F], pick: Callable[[Any], object]) -> F:
+    """A property that gives a group's facade."""
+    return cast(F, property(lambda self: self._part(facade, pick)))
 
 
 class MemoryFacade(Facade[GraphMemory]):

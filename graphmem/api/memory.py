@@ -1,19 +1,19 @@
 """`GraphMemory`: one open store."""
 
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from neo4j import Driver
 
-from graphmem.api.operations import Operations
 from graphmem.api.services import Services
 from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
 from graphmem.core.errors import InvalidInput
 from graphmem.core.owners import EVERYONE, Owner
-from graphmem.core.records import Rows
+from graphmem.core.records import Results, Rows
 from graphmem.core.times import Clock, system_clock
 from graphmem.db.database import open_database
 from graphmem.db.read_only import read_only
@@ -22,18 +22,20 @@ from graphmem.inference.embedding import DEFAULT_MODELS
 from graphmem.kinds.examples.api import Examples
 from graphmem.kinds.prompts.api import Prompts
 from graphmem.knowledge.updates import follow_policy
+from graphmem.lifecycle import exporting, integrity, reembedding, restoring
 from graphmem.registry.discovery import registered
 from graphmem.store import owners
 from graphmem.store.backend import Backend, build_embedder
 from graphmem.store.checks import positive_seconds
 from graphmem.store.policy import Policy
+from graphmem.store.reports import MaintenanceReport, Stats, Violation
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
     from langchain_core.language_models import BaseChatModel
 
 
-class GraphMemory(Operations):
+class GraphMemory:
     """Long-term memory in Neo4j. One object serves any number of users and threads.
 
     The server is `driver`, `uri`, or the managed local one in the folder `path`. With none of them it is
@@ -117,6 +119,49 @@ class GraphMemory(Operations):
         return Rows(
             read_only(self._database, self._backend.checks.filled(query, "The query"), params or {}, timeout)
         )
+
+    def warm_up(self) -> None:
+        """Loads the models now, so that the first `add` or `recall` is quick."""
+        self._services.pipeline.load_models()
+
+    def flush(self) -> None:
+        """Drains the whole store's queue, and tries parked work again. Raises `WorkFailed` if any fails."""
+        self._services.worker.drain()
+        self._services.background.do_chores()
+
+    def work(self, stop: threading.Event | None = None) -> None:
+        """Serves the queue until `stop` is set, as `graphmem worker` does."""
+        self._services.worker.serve(stop or threading.Event())
+
+    def maintain(self, dry_run: bool = False) -> MaintenanceReport:
+        """Promotes, merges, archives and deletes as the policy says, for every owner."""
+        return self._services.maintain(self._backend.read(owners.everyone), dry_run=dry_run)
+
+    def stats(self) -> Stats:
+        """Counts the whole store. Latencies are those of this object's own calls."""
+        self._services.usage.save()
+        return self._services.metrics.stats()
+
+    def check(self) -> Results[Violation]:
+        """The graph's invariants that do not hold. Empty for a sound store."""
+        return Results(integrity.check(self._backend), Violation)
+
+    def export(self, path: str | Path) -> dict[str, int]:
+        """Writes the whole store as JSON Lines, and returns counts by kind."""
+        return exporting.export(self._backend, self._backend.read(owners.everyone), Path(path).expanduser())
+
+    def restore(self, path: str | Path) -> dict[str, int]:
+        """Adds what an export holds and the store lacks, and returns counts by kind. Ids stay the same."""
+        return restoring.restore(self._backend, Path(path).expanduser())
+
+    def reembed(
+        self, embedder: "str | Path | Embeddings", *, progress: Callable[[int], object] | None = None
+    ) -> int:
+        """Changes the store's embedder, and returns how many chunks it embedded. Call it again to resume.
+
+        Nothing is extracted again. `progress` is called with the size of each finished batch.
+        """
+        return reembedding.reembed(self._backend, build_embedder(embedder), progress or (lambda _: None))
 
     def close(self, stop_server: bool = False) -> None:
         """A caller's own driver stays open. `stop_server` stops a managed local server at once."""

@@ -21,8 +21,9 @@ from graphmem.core.errors import (
     WorkFailed,
 )
 from graphmem.core.records import Record, Results, Rows
-from graphmem.extraction.choice import GlinerExtractor, SpacyExtractor
+from graphmem.extraction.gliner_tier import GlinerExtractor
 from graphmem.extraction.records import Claim, Extraction, Extractor, Mention, Utterance
+from graphmem.extraction.spacy_tier import SpacyExtractor
 from graphmem.kinds.blocks.records import Block, Evicted
 from graphmem.kinds.decisions.records import Decision, DecisionList, Outcome
 from graphmem.kinds.documents.records import Document, Section

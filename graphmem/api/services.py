@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from graphmem.core.forks import per_process
 from graphmem.core.owners import Owner
 from graphmem.extraction.choice import build_extractor
 from graphmem.extraction.records import Extractor
+from graphmem.inference.llm import ChatModel
 from graphmem.ingest.pipeline import Pipeline
 from graphmem.lifecycle.background import Background
 from graphmem.lifecycle.maintenance import maintain
@@ -20,12 +21,9 @@ from graphmem.store import queue
 from graphmem.store.backend import Backend
 from graphmem.store.reports import MaintenanceReport
 
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
-
 
 class Services:
-    def __init__(self, backend: Backend, extractor: str | Extractor, llm: "BaseChatModel | None") -> None:
+    def __init__(self, backend: Backend, extractor: str | Extractor, llm: ChatModel | None) -> None:
         self.backend = backend
         self.llm = llm
         self.extractor = build_extractor(

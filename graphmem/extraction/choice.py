@@ -5,8 +5,6 @@ from graphmem.extraction.gliner_tier import GlinerExtractor
 from graphmem.extraction.records import Extractor
 from graphmem.extraction.spacy_tier import SpacyExtractor
 
-__all__ = ["GlinerExtractor", "SpacyExtractor", "build_extractor"]
-
 
 def build_extractor(choice: str | Extractor = "spacy", *, language: str = "en") -> Extractor:
     """The extractor of that name, or the caller's own. No model is loaded until it is first used."""

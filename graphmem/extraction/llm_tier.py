@@ -4,19 +4,17 @@ import json
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from graphmem.extraction.proposals import Answer, Grounding, ProposedClaim, ProposedDecision
 from graphmem.extraction.records import Extraction, Utterance
+from graphmem.inference.llm import ChatModel
 from graphmem.inference.structured import ask_once
 from graphmem.store.reports import LlmUsage
 from graphmem.text.predicates import PERSONAL
 from graphmem.text.tokens import clip, count_tokens
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
 
 BATCH_TOKENS = 4000
 _ASSISTANT_TOKENS = 500
@@ -53,7 +51,7 @@ def cost_of(role: str, text: str) -> int:
 
 
 def propose(
-    llm: "BaseChatModel", messages: Sequence[Utterance], found: Sequence[Extraction], known: Sequence[str]
+    llm: ChatModel, messages: Sequence[Utterance], found: Sequence[Extraction], known: Sequence[str]
 ) -> tuple[list[Addition], LlmUsage]:
     """A call that fails raises `ModelError`. An answer that is of no use only adds nothing."""
     data = {"Known facts": "\n".join(known) or "None.", "Messages": _listing(messages, found)}

@@ -1,15 +1,9 @@
 """Having the LLM rewrite a text."""
 
-from typing import TYPE_CHECKING
-
 from pydantic import BaseModel
 
-from graphmem.inference.llm import ask, unusable
+from graphmem.inference.llm import ChatModel, ask, unusable
 from graphmem.text.terms import terms
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
-
 
 _AS_TEXT = 'Keep the language of the original. Answer with JSON alone: {"text": "..."}'
 
@@ -18,7 +12,7 @@ class _Text(BaseModel):
     text: str
 
 
-def shortened(llm: "BaseChatModel", text: str, purpose: str) -> str:
+def shortened(llm: ChatModel, text: str, purpose: str) -> str:
     task = (
         f"Shorten these notes to at most {max(len(text) // 2, 1)} characters. Keep names, numbers and "
         "negations exact, and prefer later lines where two disagree."
@@ -29,7 +23,7 @@ def shortened(llm: "BaseChatModel", text: str, purpose: str) -> str:
     return short
 
 
-def rewritten(llm: "BaseChatModel", task: str, text: str, more: dict[str, str]) -> str:
+def rewritten(llm: ChatModel, task: str, text: str, more: dict[str, str]) -> str:
     answer = ask(llm, f"{task} {_AS_TEXT}", more | {"Original": text}, _Text).text.strip()
     if set(terms(answer)).isdisjoint(terms(text)):
         raise unusable("has nothing in common with the original")

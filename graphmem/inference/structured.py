@@ -4,16 +4,13 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from graphmem.core.errors import ModelError
-from graphmem.inference.llm import first_object, prompt_for
+from graphmem.inference.llm import ChatModel, first_object, prompt_for
 from graphmem.text.tokens import count_tokens
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
 
 # A content filter or a small context window refuses the same request however often it is sent.
 _REFUSALS = (400, 413, 422)
@@ -27,7 +24,7 @@ class Reply:
     output_tokens: int
 
 
-def ask_once(llm: "BaseChatModel", task: str, data: Mapping[str, str], shape: type[BaseModel]) -> Reply:
+def ask_once(llm: ChatModel, task: str, data: Mapping[str, str], shape: type[BaseModel]) -> Reply:
     """Uses the model's structured output if it has any, so `task` must describe the shape too."""
     from langchain_core.exceptions import OutputParserException
     from langchain_core.utils.json_schema import dereference_refs

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from graphmem.core.errors import ModelError
 from graphmem.core.owners import Owner
@@ -10,6 +9,7 @@ from graphmem.core.times import microseconds
 from graphmem.extraction import llm_tier
 from graphmem.extraction.llm_tier import Addition
 from graphmem.extraction.records import USER, Extraction
+from graphmem.inference.llm import ChatModel
 from graphmem.ingest.analysis import analysis_of, utterance_of
 from graphmem.knowledge import entities
 from graphmem.knowledge.updates import Analysis
@@ -18,10 +18,6 @@ from graphmem.store import chunks
 from graphmem.store.backend import Backend
 from graphmem.store.reports import LlmUsage
 from graphmem.text.terms import terms
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
-
 
 _FACTS_SHOWN = 30
 _FACTS_PER_ENTITY = 300
@@ -40,9 +36,7 @@ def one_call_each(batch: Sequence[QueuedMessage]) -> Iterator[list[QueuedMessage
     yield part
 
 
-def with_llm(
-    backend: Backend, llm: "BaseChatModel", owner: Owner, analyses: list[Analysis]
-) -> list[Analysis]:
+def with_llm(backend: Backend, llm: ChatModel, owner: Owner, analyses: list[Analysis]) -> list[Analysis]:
     """The same analyses, with what the LLM adds."""
     asked = [
         (analysis, utterance)

@@ -3,12 +3,15 @@
 import builtins
 import hashlib
 import secrets
+from functools import partial
 
 from graphmem.api.facade import AnyMemory, backend_of
 from graphmem.core.errors import NotFound
 from graphmem.core.owners import Owner
-from graphmem.kinds.keys import store as keys
+from graphmem.db.database import Tx
+from graphmem.db.values import fields
 from graphmem.kinds.keys.records import Key, NewKey
+from graphmem.store.owners import Locked
 
 
 class Keys:
@@ -27,31 +30,39 @@ class Keys:
             name=self._checks.optional_name(name, "name"),
             created_at=self._backend.now(),
         )
-        self._backend.write(Owner("user", user_id), lambda locked: keys.create(locked, key))
+        owner = Owner("user", user_id)
+        node = {"uid": key.id, "owner": owner.key, "kind": "key", **key.model_dump(exclude={"id"})}
+        self._backend.write(owner, lambda locked: locked.tx.run("keys.create", owner_uid=owner.uid, key=node))
         return NewKey(**key.model_dump(), secret=secret)
 
     def list(self, user_id: str | None = None) -> builtins.list[Key]:
         """Oldest first, revoked ones too."""
         user_id = self._checks.optional_name(user_id, "The user id")
-        return self._backend.read(lambda tx: keys.list_all(tx, user_id))
+        return self._backend.read(lambda tx: _found(tx, "keys.list", user_id=user_id))
 
     def revoke(self, id: str) -> Key:
         """Takes a key's id or its secret. Running servers refuse the key from its next request on."""
         given = self._checks.name(id, "id")
-        key = self.check(given) or self._backend.read(lambda tx: keys.get(tx, given))
-        if key:
-            uid = key.id
-            key = self._backend.write_existing(
-                Owner("user", key.user_id), lambda locked: keys.revoke(locked, uid)
-            )
-        if key is None:
-            raise NotFound("There is no key with that id. `graphmem mcp keys list` shows them.")
-        return key
+        for key in self._get(_hashed(given)) or self._get(given):
+            revoke = partial(_revoked, uid=key.id)
+            for revoked in self._backend.write_existing(Owner("user", key.user_id), revoke) or ():
+                return revoked
+        raise NotFound("There is no key with that id. `graphmem mcp keys list` shows them.")
 
     def check(self, secret: str) -> Key | None:
         """The key, if the secret is that of one that stands."""
-        key = self._backend.read(lambda tx: keys.get(tx, _hashed(secret)))
-        return key if key and key.revoked_at is None else None
+        return next((key for key in self._get(_hashed(secret)) if key.revoked_at is None), None)
+
+    def _get(self, uid: str) -> builtins.list[Key]:
+        return self._backend.read(lambda tx: _found(tx, "keys.get", uid=uid))
+
+
+def _found(tx: Tx, statement: str, **parameters: object) -> list[Key]:
+    return [Key(**fields(node)) for node in tx.column(statement, **parameters)]
+
+
+def _revoked(locked: Locked, uid: str) -> list[Key]:
+    return _found(locked.tx, "keys.revoke", uid=uid, now=locked.now)
 
 
 def _hashed(secret: str) -> str:

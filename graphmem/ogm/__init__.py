@@ -5,35 +5,7 @@ from graphmem.core.errors import needs_extra
 with needs_extra("ogm"):
     from graphmem.ogm.base import GraphMemNode
     from graphmem.ogm.connecting import connect
-    from graphmem.ogm.nodes import (
-        Alternative,
-        Block,
-        Claim,
-        Constraint,
-        CypherQuery,
-        Decision,
-        Document,
-        Entity,
-        Event,
-        Fact,
-        Feedback,
-        Friendship,
-        Message,
-        Outcome,
-        Project,
-        Prompt,
-        Question,
-        Section,
-        Session,
-        Space,
-        Summary,
-        SystemPromptDetails,
-        Task,
-        ToolCall,
-        User,
-        UserDescription,
-        UserPromptDetails,
-    )
+    from graphmem.ogm.nodes import *
 
 __all__ = [
     "Alternative",

@@ -5,18 +5,21 @@ from contextlib import contextmanager
 
 from graphmem.core.errors import QueryError
 from graphmem.db.database import Tx
+from graphmem.inference import reranking
 from graphmem.recall import bitemporal, traversal
 from graphmem.recall.hits import render
 from graphmem.recall.loading import Loader
 from graphmem.recall.question import understand
 from graphmem.recall.ranking.ranking import Ranking
-from graphmem.recall.reranking import rerank
 from graphmem.recall.results import Hits
 from graphmem.recall.scope import DEFAULT_METHOD, Method, Scope
 from graphmem.recall.seeds import Seeds, gather
 from graphmem.recall.speakers import QueryVector
 from graphmem.store import settings
 from graphmem.store.backend import Backend
+from graphmem.store.chunks import embedded_texts
+
+_RERANKED = 30
 
 
 def recall(backend: Backend, scope: Scope, query: str, k: int, method: Method = DEFAULT_METHOD) -> Hits:
@@ -47,8 +50,19 @@ def score(tx: Tx, seeds: Seeds, loader: Loader, method: Method, language: str) -
     if known_at := seeds.scope.known_at:
         loader.prefer(bitemporal.rewind(tx, seeds.scope, known_at, ranking, seeds.admits))
     if method.rerank:
-        rerank(tx, language, ranking)
+        _rerank(tx, language, ranking)
     return ranking
+
+
+def _rerank(tx: Tx, language: str, ranking: Ranking) -> None:
+    query, ranked = ranking.question.query, ranking.order
+    best = [each.candidate.id for each in ranked if each.candidate.id in ranking.best_chunk][:_RERANKED]
+    passages = embedded_texts(tx, {ranking.best_chunk[uid] for uid in best})
+    scores = dict(zip(passages, reranking.relevance(language, query, list(passages.values())), strict=True))
+    ranking.note_reranked(
+        {uid: scores[chunk] for uid in best if (chunk := ranking.best_chunk[uid]) in scores}
+    )
+    ranking.rank()
 
 
 @contextmanager

@@ -9,15 +9,13 @@ from graphmem.core.owners import Owner
 from graphmem.core.times import Time, optional_instant
 from graphmem.db.database import Tx
 from graphmem.extraction.records import Extractor
+from graphmem.inference.llm import ChatModel
 from graphmem.store.backend import Backend
 from graphmem.store.owners import Locked
 
 if TYPE_CHECKING:
     pass
 
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
 
 T = TypeVar("T")
 G = TypeVar("G", bound="Group")
@@ -28,7 +26,7 @@ class Services(Protocol):
 
     backend: Backend
     extractor: Extractor
-    llm: "BaseChatModel | None"
+    llm: ChatModel | None
 
     def queue_job(self, owner: Owner, job: str, **arguments: Any) -> None: ...
 

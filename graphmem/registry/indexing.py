@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from graphmem.core.owners import Owner
+from graphmem.core.records import Record
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
 from graphmem.extraction.records import Mention
@@ -37,6 +38,14 @@ def attach(locked: Locked, parent: str, link: str, label: str, new: Sequence[dic
     """Creates (parent)-[:link]->(:label) for each new node."""
     if new:
         locked.tx.run("indexing.attach", parent=parent, link=link, label=label, nodes=list(new))
+
+
+def create(locked: Locked, kind: str, record: Record, link: str, entry: IndexEntry) -> None:
+    """Stores a record's fields as (owner)-[:link]->(node)."""
+    if not exists(locked, record.id):
+        node = locked.node(kind, record.id, **record.model_dump(exclude={"id"}), recorded_at=locked.now)
+        attach(locked, locked.owner.uid, link, registered()[kind].labels[0], [node])
+        index(locked, entry)
 
 
 def link(locked: Locked, uid: str, link: str, targets: Collection[str]) -> None:

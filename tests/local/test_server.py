@@ -21,6 +21,7 @@ from graphmem.core.errors import IncompatibleStore, SetupError
 from graphmem.local.processes import has_ended, wait_until
 from graphmem.local.server import NEO4J_VERSION, LocalServer
 
+pytestmark = pytest.mark.server
 CLIENT = """
 import sys
 from graphmem.local.server import LocalServer

@@ -1,15 +1,10 @@
 """Having the LLM write Cypher for a question."""
 
-from typing import TYPE_CHECKING
-
 from graphmem.db.cypher_text import tokens
-from graphmem.inference.llm import chat, code_in, unusable
+from graphmem.inference.llm import ChatModel, chat, code_in, unusable
 from graphmem.kinds.examples.records import FewShot
 from graphmem.kinds.prompts.records import PromptVersion
 from graphmem.text.fencing import as_data
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
 
 _SYSTEM = (
     "Write one read-only Cypher query for Neo4j that answers the question. Use only the labels, types and "
@@ -19,7 +14,7 @@ _TITLES = {"schema": "Schema", "examples": "Queries that were rated good", "ques
 
 
 def write_cypher(
-    llm: "BaseChatModel", prompt: PromptVersion | None, question: str, schema: str, examples: FewShot
+    llm: ChatModel, prompt: PromptVersion | None, question: str, schema: str, examples: FewShot
 ) -> str:
     """What the prompt has no placeholder for is added after it."""
     values = {"schema": schema and as_data(schema), "examples": examples.text, "question": as_data(question)}

@@ -10,6 +10,7 @@ from graphmem.core.times import Time, holds_at, microseconds, optional_instant
 from graphmem.db.database import Tx
 from graphmem.kinds.people import store
 from graphmem.kinds.people.records import Event, Friendship
+from graphmem.registry import indexing
 from graphmem.registry.groups import Group
 from graphmem.registry.indexing import entry_for
 from graphmem.store import owners
@@ -77,7 +78,7 @@ class Events(Group):
         uid = self._owner.id_for("event", text, microseconds(moment))
         event = Event(id=uid, name=name, description=described, text=text, at=moment)
         entry = entry_for(self._services, "event", event)
-        self._write(lambda locked: store.attend(locked, event, entry))
+        self._write(lambda locked: indexing.create(locked, "event", event, "ATTENDED", entry))
         return event
 
     def list(self, since: Time | None = None, until: Time | None = None) -> Results[Event]:

@@ -28,9 +28,7 @@ def befriend(locked: Locked, new: Friendship, entry: IndexEntry) -> Friendship:
                 f"An earlier friendship with {new.user_id!r:.60} lasted until {known.valid_to.isoformat()}. "
                 "Pass a since from then on."
             )
-    node = locked.node("friendship", new.id, **new.model_dump(exclude={"id"}), recorded_at=locked.now)
-    indexing.attach(locked, locked.owner.uid, "HAS_FRIENDSHIP", "Friendship", [node])
-    indexing.index(locked, entry)
+    indexing.create(locked, "friendship", new, "HAS_FRIENDSHIP", entry)
     _mirror(locked, new)
     return new
 
@@ -57,13 +55,6 @@ def forget_friendship(locked: Locked, uid: str) -> list[str]:
 def events(tx: Tx, owner: Owner) -> list[Event]:
     found = [Event(**node) for node in indexing.all_of(tx, owner, "event", "Event")]
     return sorted(found, key=lambda event: (event.at, event.name))
-
-
-def attend(locked: Locked, event: Event, entry: IndexEntry) -> None:
-    if not indexing.exists(locked, event.id):
-        node = locked.node("event", event.id, **event.model_dump(exclude={"id"}), recorded_at=locked.now)
-        indexing.attach(locked, locked.owner.uid, "ATTENDED", "Event", [node])
-        indexing.index(locked, entry)
 
 
 def _mirror(locked: Locked, friendship: Friendship) -> None:

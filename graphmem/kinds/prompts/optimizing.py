@@ -2,23 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
 from graphmem.core.errors import GraphMemError
 from graphmem.core.ids import new_id
 from graphmem.core.owners import EVERYONE
-from graphmem.inference.llm import ask, required, unusable
+from graphmem.inference.llm import ChatModel, ask, required, unusable
 from graphmem.kinds.prompts import store
 from graphmem.kinds.prompts.records import Feedback, PromptVersion, next_version, placeholders
 from graphmem.store.backend import Backend
 from graphmem.store.owners import Locked
 from graphmem.text.tokens import clip
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
-
 
 ENOUGH_FEEDBACK = 3
 _MOST_FEEDBACK = 50
@@ -26,7 +21,7 @@ _MOST_FEEDBACK = 50
 
 def optimize_prompt(
     backend: Backend,
-    llm: "BaseChatModel | None",
+    llm: ChatModel | None,
     name: str,
     *,
     min_feedback: int = ENOUGH_FEEDBACK,
@@ -68,7 +63,7 @@ class _Prompt(BaseModel):
     user_prompt: str | None = None
 
 
-def improved(llm: "BaseChatModel", prompt: PromptVersion, feedback: Sequence[Feedback]) -> dict[str, str]:
+def improved(llm: ChatModel, prompt: PromptVersion, feedback: Sequence[Feedback]) -> dict[str, str]:
     """The parts of the prompt that change."""
     cases = [
         {

@@ -2,21 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import regex
 from pydantic import BaseModel, field_validator
 
-from graphmem.inference.llm import ask, unusable
+from graphmem.inference.llm import ChatModel, ask, unusable
 from graphmem.kinds.sessions.records import HEADINGS, POINTS_IN_A_SECTION, Point, capped
 from graphmem.messages.records import Message
 from graphmem.text.chunking import sentences
 from graphmem.text.fencing import without_recalled
 from graphmem.text.terms import terms
 from graphmem.text.tokens import clip
-
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
 
 _POINT_TOKENS = 60
 _TURN_TOKENS = 1000
@@ -67,7 +63,7 @@ class _Answer(BaseModel):
         )
 
 
-def written(llm: "BaseChatModel", earlier: Sequence[Point], turns: Sequence[Message]) -> list[Point]:
+def written(llm: ChatModel, earlier: Sequence[Point], turns: Sequence[Message]) -> list[Point]:
     # Models miscopy long ids, so messages go by number.
     ids = [*(uid for point in earlier for uid in point.evidence), *(turn.id for turn in turns)]
     numbers = {uid: number for number, uid in enumerate(dict.fromkeys(ids), 1)}

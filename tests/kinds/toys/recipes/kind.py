@@ -17,13 +17,7 @@ class Recipes(Group):
     def add(self, text, minutes):
         recipe = Recipe(id=new_id(), text=text, minutes=minutes, at=self._backend.now())
         entry = indexing.entry_for(self._services, "recipe", recipe)
-
-        def write(locked):
-            node = locked.node("recipe", recipe.id, **recipe.model_dump(exclude={"id"}))
-            indexing.attach(locked, locked.owner.uid, "COOKS", "Recipe", [node])
-            indexing.index(locked, entry)
-
-        self._write(write)
+        self._write(lambda locked: indexing.create(locked, "recipe", recipe, "COOKS", entry))
         return recipe
 
 
