@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: browser check demo install lint lock quick-tests test
+.PHONY: browser check demo install lint lock model-tests other-tests test
 
 demo: install
 	$(BIN)/graphmem demo
@@ -9,8 +9,9 @@ demo: install
 test: install browser
 	$(BIN)/pytest -n 2 --dist loadfile
 
+# In two halves, so that only one process loads the models.
 check: install
-	$(MAKE) --jobs 2 --output-sync lint quick-tests
+	$(MAKE) --jobs 2 --output-sync --no-print-directory model-tests lint other-tests
 
 lint: install
 	$(BIN)/ruff check .
@@ -18,8 +19,11 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-quick-tests: install
-	$(BIN)/pytest -q -n 2 --dist loadfile -m "not server"
+model-tests: install
+	$(BIN)/pytest -q -m "not server" tests/extraction tests/inference
+
+other-tests: install
+	$(BIN)/pytest -q -m "not server" --ignore tests/extraction --ignore tests/inference
 
 # The graph view is tested in Chromium. Root on Debian gets it installed, and anyone else is told how.
 browser:

@@ -1,5 +1,6 @@
 """Stand-ins for models and clocks, and ways to look at the graph."""
 
+import multiprocessing
 import subprocess
 import sys
 import zlib
@@ -108,3 +109,13 @@ def texts(records):
 
 def utc(text):
     return datetime.fromisoformat(text).replace(tzinfo=UTC)
+
+
+def in_children(*works):
+    children = [multiprocessing.get_context("fork").Process(target=work) for work in works]
+    for child in children:
+        child.start()
+    for child in children:
+        child.join(90)
+        child.kill()
+    return [child.exitcode for child in children]

@@ -1,6 +1,5 @@
 import asyncio
 import logging
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -12,21 +11,10 @@ import neo4j
 import pytest
 
 from graphmem import AsyncGraphMemory, GraphMemory
-from graphmem.inference.sentence_model import SentenceModel
-from tests.support import NoExtraction, WordBag, texts
+from tests.support import NoExtraction, WordBag, in_children, texts
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 USERS = ("alice", "bob")
-
-
-def in_children(*works):
-    children = [multiprocessing.get_context("fork").Process(target=work) for work in works]
-    for child in children:
-        child.start()
-    for child in children:
-        child.join(90)
-        child.kill()
-    return [child.exitcode for child in children]
 
 
 def give_each_a_block(memory):
@@ -109,16 +97,6 @@ def test_the_real_models_work_in_children_that_exit_normally(blank_server):
     host = Path(__file__).with_name("forking_host.py")
     subprocess.run([sys.executable, host, blank_server.path], check=True, timeout=600)
     assert blank_server.count("(:Fact {predicate: 'lives_in'})") == 4
-
-
-def test_torch_works_in_a_child_after_the_parent_has_used_it():
-    model, text = SentenceModel("sentence-transformers/all-MiniLM-L6-v2"), "The kiln is hot. " * 40
-    vector = model.query(text)
-
-    def work():
-        assert model.query(text) == pytest.approx(vector, abs=1e-4)
-
-    assert in_children(work) == [0]
 
 
 class Timeout(Exception):

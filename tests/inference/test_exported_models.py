@@ -5,6 +5,7 @@ from graphmem.inference.embedding import DEFAULT_MODELS
 from graphmem.inference.onnx_model import OnnxModel
 from graphmem.inference.reranking import RERANKERS, relevance
 from graphmem.inference.sentence_model import SentenceModel
+from tests.support import in_children
 
 TEXTS = {
     "en": [
@@ -35,3 +36,13 @@ def test_the_int8_reranker_stays_near_its_original():
     question = "What is the dog afraid of?"
     original = CrossEncoder(RERANKERS["en"]).predict([(question, text) for text in TEXTS["en"]])
     assert relevance("en", question, TEXTS["en"]) == pytest.approx(original.tolist(), abs=0.3)
+
+
+def test_torch_works_in_a_child_after_the_parent_has_used_it():
+    model, text = SentenceModel("sentence-transformers/all-MiniLM-L6-v2"), "The kiln is hot. " * 40
+    vector = model.query(text)
+
+    def work():
+        assert model.query(text) == pytest.approx(vector, abs=1e-4)
+
+    assert in_children(work) == [0]
