@@ -19,7 +19,7 @@ CALL db.create.setNodeVectorProperty(c, 'embedding', row.embedding)
 // name: texts
 UNWIND $uids AS uid
 MATCH (c:GraphMem {uid: uid})
-RETURN c.uid AS uid, c.heading AS heading, c.text AS text
+RETURN c.uid AS uid, c.heading AS heading, c.text AS text, c.by_topic AS by_topic
 
 // name: delete_of
 UNWIND $uids AS uid

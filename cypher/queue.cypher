@@ -67,3 +67,6 @@ MATCH (m:GraphMemQueued {owner: $owner})
 WHERE m:Message AND m.due_at < $never
 WITH m ORDER BY m.recorded_at DESC, m.turn DESC LIMIT $limit
 RETURN properties(m)
+
+// name: has_job
+RETURN EXISTS { MATCH (j:GraphMemQueued) WHERE j.job IN $jobs AND j.due_at < $never }

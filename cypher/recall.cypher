@@ -7,10 +7,12 @@
  recorded_at: n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond, // if: known_at
  message: CASE WHEN n:Message THEN {
    role: n.role, speaker: n.name, length: n.length, turn: n.turn, traits: coalesce(n.traits, []),
-   chat: head([(s)-[:HAS_MESSAGE]->(n) | s {.with_assistant, .turns}]),
+   wording: n.wording, queued: n:GraphMemQueued, in_chat: size([(s)-[:HAS_MESSAGE]->(n) WHERE s.turns > 1 | 1]) > 0,
    facts: [(n)<-[:STATED_IN]-(c)<-[:SUPPORTED_BY]-(f) | {id: f.uid, closed_at:
      CASE WHEN f.valid_to IS NOT NULL AND c.stance <> 'end' AND size([(f)-[:ENDED_BY]->(c) | 1]) = 0
-          THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END}],
+          THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END}]
+     + [(n)<-[:DERIVED_FROM]-(s) WHERE s.source IS NOT NULL AND s.valid_to IS NOT NULL
+        | {id: s.uid, closed_at: s.valid_to.epochSeconds * 1000000 + s.valid_to.microsecond}],
    age: CASE WHEN $ageing OR
    // include: ageing.has_own_ttl
    THEN
@@ -21,6 +23,10 @@
    valid_from: n.valid_from.epochSeconds * 1000000 + n.valid_from.microsecond,
    valid_to: n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond,
    personal: n.personal, sources: n.recent_sources, sessions: n.recent_sessions
+ } END,
+ stated: CASE WHEN n:Statement THEN {
+   valid_to: n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond, wording: n.wording, personal: n.personal,
+   source: n.source, is_live: size([(n)-[:DERIVED_FROM]->(m:Message) | 1]) > 0
  } END}
 
 // name: chunk_is_in_scope
@@ -69,7 +75,8 @@ UNWIND CASE WHEN size(fetched) < $limit THEN scanned ELSE fetched END AS pair
 WITH pair[0] AS c, pair[1] AS score
 
 // name: keyword_search
-CALL db.index.fulltext.queryNodes('graphmem_terms', '+kind:' + kinds[0] + '^0 ' + lucene, $fulltext)
+CALL db.index.fulltext.queryNodes('graphmem_terms',
+  reduce(clause = '+kind:(', kind IN kinds | clause + ' ' + kind) + ')^0 ' + lucene, $fulltext)
 YIELD node AS c, score
 WHERE c.at >= since AND c.at < until AND c.recorded_at <= $known_at // if: narrowed
   AND EXISTS { (c)-[:PART_OF]->(n) WHERE n.uid IN $allowed } // if: allowed
@@ -90,27 +97,27 @@ CALL (owner, owner_key, kinds, projects, lucene, since, until) {
   // include: recall.plain_index_search // if: plain_index
   // include: recall.exact_search // if: exact
   WITH c, score ORDER BY score DESC
+  WITH c.kind AS kind, c.terms AS terms, collect([c, score]) AS same // if: distinct
+  WITH reduce(newest = same[0], each IN same | CASE WHEN each[0].at > newest[0].at THEN each ELSE newest END) AS one // if: distinct
+  WITH one[0] AS c, one[1] AS score ORDER BY score DESC // if: distinct
   WITH c.kind AS kind, collect([c, score]) AS best
-  UNWIND range(0, size(best[..CASE kind WHEN 'fact' THEN $facts ELSE $seeds END]) - 1) AS place
+  UNWIND range(0, size(best[..coalesce($most[kind], $seeds)]) - 1) AS place
   RETURN kind, place, best[place][0] AS c, best[place][1] AS score
 }
 WITH c, kind, place, score, [(c)-[:PART_OF]->(n) | n] AS records
 WITH collect({kind: kind, score: score, chunk: c.uid, terms: c.terms, records: [n IN records | n.uid]}) AS matches,
-     collect(records) AS found,
+     collect(records + [n IN records WHERE n:Statement AND place < $sources | head([(n)-[:DERIVED_FROM]->(m:Message) | m])]) AS found,
      collect(CASE WHEN kind = 'message' AND place < $turns THEN records[0] END) AS starts
 CALL (starts) {
-  // Between people, turns share their topic. With an assistant, only its reply tells of the turn before.
   UNWIND starts AS m
-  MATCH (s)-[:HAS_MESSAGE]->(m)
-  WHERE NOT s.with_assistant OR m.role = 'assistant'
   MATCH (m)-[:NEXT*1..2]-(n)
-  WHERE NOT s.with_assistant OR (n.role = 'user' AND abs(n.turn - m.turn) = 1 AND (n)-[:NEXT]->(m))
   RETURN collect(DISTINCT n) AS around
 }
-RETURN matches, head(COLLECT { MATCH (s:GraphMem {uid: 'store'}) RETURN s.embedder_id }) AS embedder_id, COLLECT {
+RETURN matches, COLLECT { MATCH (o:GraphMem {uid: $scopes[0].owner}) RETURN o.kinds }[0] AS lanes,
+  head(COLLECT { MATCH (s:GraphMem {uid: 'store'}) RETURN s.embedder_id }) AS embedder_id, COLLECT {
   UNWIND found + [around] AS records
   UNWIND records AS n
-  WITH DISTINCT n WHERE NOT n.uid IN $known
+  WITH DISTINCT n WHERE n IS NOT NULL AND NOT n.uid IN $known
   RETURN {candidate:
     // include: recall.candidate
     , chunk: CASE WHEN n IN around THEN head([(n)<-[:PART_OF]-(c) | {chunk: c.uid, terms: c.terms}]) END}
@@ -146,6 +153,22 @@ CALL () {
   MATCH (n:GraphMem {uid: target})
   RETURN old.uid AS uid, 'replaced' AS how, n, null AS detail
   UNION ALL
+  // The reply that the user said had worked. Failing that, the one after the last that had not.
+  UNWIND $problems AS uid
+  MATCH (m:GraphMem {uid: uid})
+  CALL (m) {
+    MATCH (m)<-[:NEXT*0..1]-(first) WHERE (first <> m) = ('worked' IN coalesce(m.traits, []))
+    MATCH path = (first)-[:NEXT*0..14]->(n {role: 'assistant'})
+    WITH n, path, [t IN nodes(path) WHERE t.role = 'user' | coalesce(t.traits, [])] AS said,
+         coalesce(head([(n)-[:NEXT]->(next) | next.traits]), []) AS verdict
+    WHERE n.length > 0 AND NOT 'failed' IN verdict
+      AND none(t IN said[CASE m.role WHEN 'user' THEN 1 ELSE 0 END..]
+               WHERE 'worked' IN t OR ('asks' IN t AND NOT 'failed' IN t))
+      AND ('worked' IN verdict OR 'failed' IN coalesce(said[-1], []) OR ($wants_reply AND length(path) = 1))
+    RETURN n ORDER BY 'worked' IN verdict DESC, length(path) DESC LIMIT 1
+  }
+  RETURN uid, 'solution' AS how, n, null AS detail
+  UNION ALL
   UNWIND $sources AS pair
   MATCH (n:GraphMem {uid: pair.message})
   RETURN pair.fact AS uid, 'source' AS how, n, null AS detail
@@ -170,8 +193,9 @@ RETURN n.metadata AS metadata, collect(n.uid) AS uids
 
 // name: facts_stated_in
 UNWIND $uids AS uid
-MATCH (:GraphMem {uid: uid})<-[:STATED_IN]-()<-[:SUPPORTED_BY]-(f)
-RETURN DISTINCT f.uid
+MATCH (m:GraphMem {uid: uid})
+UNWIND [(m)<-[:STATED_IN]-()<-[:SUPPORTED_BY]-(f) | f] + [(m)<-[:DERIVED_FROM]-(s:Statement) | s] AS stated
+RETURN DISTINCT stated.uid
 
 // name: series_behind
 // The timelines that these messages and statements belong to.

@@ -18,7 +18,9 @@ from graphmem.core.records import Record
 from graphmem.kinds.blocks.records import Block
 from graphmem.kinds.decisions.records import Decision
 from graphmem.knowledge.records import Fact
+from graphmem.messages.records import WRITTEN_BY_A_MODEL
 from graphmem.recall.results import Hit
+from graphmem.recall.scope import RELEVANT
 from graphmem.text.fencing import Packer, as_data
 from graphmem.text.tokens import clip
 
@@ -91,16 +93,24 @@ class SearchMemory(Tool):
 
     query: str = Field(min_length=1, description="A question or a few words.")
     limit: int = Field(default=8, ge=1, le=50)
-    kind: Literal["message", "fact", "decision", "task", "block"] | None = Field(
+    kind: Literal["message", "fact", "statement", "decision", "task", "block"] | None = Field(
         default=None, description="Only this kind of memory."
     )
     as_of: str | None = Field(default=None, description="An ISO date, to ask what was true then.")
 
     def run(self, scope: ToolScope) -> str:
         hits = scope.user.recall(
-            self.query, k=self.limit, kinds=self.kind, as_of=self.as_of, project=scope.project
+            self.query,
+            k=self.limit,
+            kinds=self.kind,
+            as_of=self.as_of,
+            project=scope.project,
+            min_relevance=RELEVANT,
         )
-        return _listed("Found", map(_hit_entry, hits)) or "Nothing was found."
+        return (
+            _listed("Found", map(_hit_entry, hits))
+            or "Nothing was found. Nothing is known about this, unless it is under other words."
+        )
 
 
 class Remember(Tool):
@@ -114,7 +124,7 @@ class Remember(Tool):
     )
 
     def run(self, scope: ToolScope) -> str:
-        added = scope.user.add(self.text, project=scope.project)
+        added = scope.user.add(self.text, project=scope.project, metadata=WRITTEN_BY_A_MODEL)
         facts = _listed("Facts read from it", (f"[id {fact.id}] {fact.text}" for fact in added.facts))
         return f"Saved with the id {added.messages[0].id}.\n{facts}".strip()
 
@@ -249,7 +259,10 @@ class AskWhy(Tool):
 
     def run(self, scope: ToolScope) -> str:
         found = scope.user.decisions.why(self.question, 3, project=scope.project)
-        return _listed("Decisions, best match first", map(_decision_entry, found)) or "No decision was found."
+        return (
+            _listed("Decisions, best match first", map(_decision_entry, found))
+            or "No decision was found. None is known on this."
+        )
 
 
 class LookUpToolCall(Tool):

@@ -23,6 +23,7 @@ from graphmem.kinds.people.api import Events, Friends
 from graphmem.kinds.profile.api import Profile
 from graphmem.kinds.prompts.api import Prompts
 from graphmem.kinds.sessions.api import SessionMemory
+from graphmem.kinds.statements.api import Statements
 from graphmem.kinds.tasks.api import Tasks
 from graphmem.kinds.tool_calls.api import ToolCalls
 from graphmem.store.policy import Policy
@@ -96,6 +97,13 @@ class AsyncDecisions(Facade[Decisions]):
     list = awaited(Decisions.list)
 
 
+class AsyncStatements(Facade[Statements]):
+    add = awaited(Statements.add)
+    history = awaited(Statements.history)
+    list = awaited(Statements.list)
+    retract = awaited(Statements.retract)
+
+
 class AsyncProfile(Facade[Profile]):
     set = awaited(Profile.set)
     get = awaited(Profile.get)
@@ -154,6 +162,7 @@ class AsyncUserMemory(Facade[UserMemory]):
     erase = awaited(UserMemory.erase)
     export = awaited(UserMemory.export)
     profile = part(AsyncProfile, lambda sync: sync.profile)
+    statements = part(AsyncStatements, lambda sync: sync.statements)
     decisions = part(AsyncDecisions, lambda sync: sync.decisions)
     tasks = part(AsyncTasks, lambda sync: sync.tasks)
     tool_calls = part(AsyncToolCalls, lambda sync: sync.tool_calls)

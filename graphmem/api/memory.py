@@ -73,6 +73,7 @@ class GraphMemory:
             self._services = Services(self._backend, extractor, llm)
             if self._checks_embedder_on_open:
                 self._backend.check_embedder()
+                self._services.start_backfills()
             on_failure.pop_all()
 
     @property
@@ -123,6 +124,8 @@ class GraphMemory:
     def warm_up(self) -> None:
         """Loads the models now, so that the first `add` or `recall` is quick."""
         self._services.pipeline.load_models()
+        for embedder in (self._backend.embedder(), self._backend.topic_embedder()):
+            self._backend.calibration(embedder, self.language)
 
     def flush(self) -> None:
         """Drains the whole store's queue, and tries parked work again. Raises `WorkFailed` if any fails."""
@@ -152,7 +155,9 @@ class GraphMemory:
 
     def restore(self, path: str | Path) -> dict[str, int]:
         """Adds what an export holds and the store lacks, and returns counts by kind. Ids stay the same."""
-        return restoring.restore(self._backend, Path(path).expanduser())
+        added = restoring.restore(self._backend, Path(path).expanduser())
+        self._services.start_backfills()
+        return added
 
     def reembed(
         self, embedder: "str | Path | Embeddings", *, progress: Callable[[int], object] | None = None

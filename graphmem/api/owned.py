@@ -18,14 +18,15 @@ from graphmem.knowledge.results import AddResult, ForgetResult
 from graphmem.lifecycle import archive, exporting
 from graphmem.messages import store as stored_messages
 from graphmem.messages.records import Message
+from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.results import Hit, Hits
-from graphmem.recall.scope import CHANNELS, Method, Scope
-from graphmem.recall.search import recall
+from graphmem.recall.scope import CHANNELS, RELEVANT, Method, Scope
+from graphmem.recall.search import recall, search
 from graphmem.registry import forgetting, lookup
 from graphmem.registry.discovery import searchable
 from graphmem.registry.groups import Group
 from graphmem.store import erasure
-from graphmem.store.checks import checked, optional_flag, several, whole_number
+from graphmem.store.checks import checked, fraction, optional_flag, several, whole_number
 from graphmem.store.filters import check_filter
 from graphmem.store.retention import ORDINARY_IMPORTANCE, RETENTIONS, Retention
 from graphmem.view.graph_view import GraphView
@@ -62,6 +63,8 @@ class RecallOptions(TypedDict, total=False):
     """The indexes to ask: "vector", "keywords", or by default both."""
     rerank: bool
     """Has a cross-encoder read the best candidates: a little better, and many times slower."""
+    min_relevance: float | None
+    """Only hits whose `relevance` is at least this, from 0 to 1. For `recall` it is 0, and otherwise 0.3."""
 
 
 class OwnedMemory(Group):
@@ -126,7 +129,7 @@ class OwnedMemory(Group):
 
     def recall(self, query: str, *, k: int = 10, **options: Unpack[RecallOptions]) -> Hits:
         """The `k` memories that best answer the query, each with its sources, path and explanation."""
-        return self._recall(query, k, self._scope(options), options)
+        return self._recall(query, k, self._scope(options), method_of(options, floor=0.0))[0]
 
     def view(
         self,
@@ -149,7 +152,9 @@ class OwnedMemory(Group):
         text = self._checks.text(query, "The query") if isinstance(query, str) else None
         hits: list[Hit] | None
         if text is not None:
-            hits = recall(self._backend, scope, text, whole_number(k, "k", most=_MOST_HITS), _method(options))
+            hits = recall(
+                self._backend, scope, text, whole_number(k, "k", most=_MOST_HITS), method_of(options)
+            )
         elif idle := _only_for_recall(options):
             raise InvalidInput(f"{idle[0]} narrows a recall. Pass the text of a query too, or leave it out.")
         else:
@@ -191,15 +196,17 @@ class OwnedMemory(Group):
         """Writes all that this owner has as JSON Lines, and returns counts by kind."""
         return exporting.export(self._backend, [self._owner], Path(path).expanduser())
 
-    def _recall(self, query: str, k: int, scope: Scope, options: RecallOptions) -> Hits:
+    def _recall(self, query: str, k: int, scope: Scope, method: Method) -> tuple[Hits, Ranking]:
         query, k = self._checks.text(query, "The query"), whole_number(k, "k", most=_MOST_HITS)
         services = self._services
+        if not services.has_looked_for_backfills:
+            services.start_backfills()
         with services.metrics.timed("recall"):
-            hits = recall(self._backend, scope, query, k, _method(options))
+            hits, ranking = search(self._backend, scope, query, k, method)
         if hits:
             services.usage.note_recalled(self._owner, hits)
             services.background.add_chore("usage", services.usage.save)
-        return hits
+        return hits, ranking
 
     def _task_id(self, task: object) -> str | None:
         if task is None:
@@ -252,13 +259,15 @@ def _keeping(retention: Retention, ttl: timedelta | None, importance: float) -> 
     )
     if ttl and retention == "pinned":
         raise InvalidInput("What is pinned never expires. Leave out ttl, or choose another retention.")
-    checked(importance, "importance", "a number from 0 to 1", float, ge=0, le=1)
+    fraction(importance, "importance")
     return {"retention": retention, "ttl": ttl, "importance": importance}
 
 
-def _method(options: RecallOptions) -> Method:
+def method_of(options: RecallOptions, floor: float = RELEVANT) -> Method:
     channels = tuple(several(options.get("channels"))) or CHANNELS
     if wrong := [channel for channel in channels if channel not in CHANNELS]:
         raise InvalidInput(f"There is no channel {wrong[0]!r:.40}. Use {', '.join(CHANNELS)}.")
     hops = whole_number(options.get("hops", Method.hops), "hops", least=0, most=MOST_HOPS)
-    return Method(channels, hops, bool(optional_flag(options.get("rerank"), "rerank")))
+    if (given := options.get("min_relevance")) is not None:
+        floor = fraction(given, "min_relevance")
+    return Method(channels, hops, bool(optional_flag(options.get("rerank"), "rerank")), floor)

@@ -32,6 +32,7 @@ from graphmem.kinds.people.records import Event, Friendship
 from graphmem.kinds.prompts.records import Feedback, PromptDiff, PromptVersion, RenderedPrompt
 from graphmem.kinds.sessions.records import Summary
 from graphmem.kinds.sessions.window import Window
+from graphmem.kinds.statements.records import Statement
 from graphmem.kinds.tasks.records import Task
 from graphmem.kinds.tool_calls.records import LedgerStats, ToolCall, ToolConflict, ToolStats
 from graphmem.knowledge.records import Entity, Fact, Neighbor, ProfileVersion
@@ -107,6 +108,7 @@ __all__ = [
     "SharedMemory",
     "Source",
     "SpacyExtractor",
+    "Statement",
     "Stats",
     "Step",
     "Summary",

@@ -33,6 +33,7 @@ class Services:
             self, llm_tier=extractor == "llm", extractor_is_loaded=not isinstance(extractor, str)
         )
         self.metrics = Metrics(backend)
+        self.has_looked_for_backfills = False
         if backend.is_switching_embedder:
             self.background.add_chore("reembed", lambda: finish_switch(backend))
 
@@ -52,6 +53,13 @@ class Services:
     def work_soon(self, *, urgent: bool = False) -> None:
         if self.backend.policy.in_process_worker:
             self.background.work_soon(urgent=urgent)
+
+    def start_backfills(self) -> None:
+        """An upgrade or a restore queues them, so nothing else might wake the worker."""
+        self.has_looked_for_backfills = True
+        jobs = [kind.exported.backfill.job for kind in registered().values() if kind.exported.backfill]
+        if self.backend.read(lambda tx: queue.has_job(tx, jobs)):
+            self.work_soon()
 
     def queue_job(self, owner: Owner, job: str, **arguments: Any) -> None:
         """A job that this process would do with its LLM is left to a worker that has one."""

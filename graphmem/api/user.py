@@ -1,9 +1,10 @@
 """`memory.user(id)`"""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Unpack
 
-from graphmem.api.owned import OwnedMemory, RecallOptions
+from graphmem.api.owned import OwnedMemory, RecallOptions, method_of
 from graphmem.core.records import Results
 from graphmem.kinds.blocks.api import Blocks
 from graphmem.kinds.decisions.api import Decisions
@@ -11,14 +12,18 @@ from graphmem.kinds.examples.api import Examples
 from graphmem.kinds.people.api import Events, Friends
 from graphmem.kinds.profile.api import Profile
 from graphmem.kinds.sessions.api import SessionMemory
+from graphmem.kinds.statements.api import Statements
 from graphmem.kinds.tasks.api import Tasks
 from graphmem.kinds.tool_calls.api import ToolCalls
 from graphmem.messages import store as messages
 from graphmem.messages.records import Session
-from graphmem.recall.context import hits_for, pack
+from graphmem.recall.context import Composition, hits_for, reserved_places
 from graphmem.recall.core_memory import core_memory
+from graphmem.recall.question import is_follow_up, with_turns_before
 from graphmem.recall.results import Context
 from graphmem.store.checks import several, whole_number
+
+_LAST_TURNS = 12
 
 
 class UserMemory(OwnedMemory):
@@ -31,6 +36,10 @@ class UserMemory(OwnedMemory):
     @property
     def profile(self) -> Profile:
         return Profile(self._services, self._owner)
+
+    @property
+    def statements(self) -> Statements:
+        return Statements(self._services, self._owner)
 
     @property
     def decisions(self) -> Decisions:
@@ -74,13 +83,17 @@ class UserMemory(OwnedMemory):
         budget: int = 2000,
         current_session: str | None = None,
         in_prompt: Iterable[str] | None = None,
+        previous_turns: Iterable[str] | None = None,
         **options: Unpack[RecallOptions],
     ) -> Context:
         """Text for a prompt, within `budget` tokens, dated and fenced as data.
 
-        It holds the profile, the core blocks, the stored summary of `current_session`, then the hits.
+        It holds the standing instructions, the profile, the core blocks, the stored summary of
+        `current_session`, then what is relevant to the query, which may be nothing.
         The messages of `current_session` are taken to be in the prompt already, and are left out. If only
         some are, name those by your own ids in `in_prompt`.
+        A follow-up such as "and for Tuesday?" is read with `previous_turns`, the user's earlier turns, oldest
+        first. By default they are those of `current_session`.
         """
         whole_number(budget, "budget", least=0)
         session = self._checks.optional_name(current_session, "current_session")
@@ -90,8 +103,16 @@ class UserMemory(OwnedMemory):
         core, shown = self._read(
             lambda tx: core_memory(tx, scope, session, session_in_prompt=in_prompt is None)
         )
-        hits = self._recall(query, hits_for(budget) + min(len(seen | shown), 50), scope, options)
-        context = pack(query, budget, core, hits, seen | shown)
+        turns = [self._checks.text(turn, "previous_turns") for turn in several(previous_turns)]
+        if is_follow_up(self._checks.text(query, "The query")):
+            if session and previous_turns is None:
+                stored = self._read(lambda tx: messages.in_session(tx, self._owner, session, _LAST_TURNS))
+                turns = [each.text for each in stored if each.role == "user"]
+            query = with_turns_before(query, turns)
+        method = replace(method_of(options), reserved=reserved_places(budget))
+        hits, ranking = self._recall(query, hits_for(budget) + min(len(seen | shown), 50), scope, method)
+        requested = scope.kinds if options.get("kinds") or not method.floor else ()
+        context = Composition(ranking.question, budget, seen | shown, requested).pack(core, hits)
         self._services.metrics.record("context_tokens", context.tokens)
         return context
 

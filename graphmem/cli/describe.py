@@ -19,6 +19,6 @@ def hit_lines(rank: int, hit: "Hit") -> str:
     return (
         f"{rank}. {' '.join(hit.passage.split())}\n"
         f"   {hit.kind}{' (outdated)' if hit.outdated else ''}, {day(hit.at)}, {hit.id}\n"
-        f"   score {hit.score:.2f} = {parts}\n"
+        f"   relevance {hit.relevance:.2f}, score {hit.score:.2f} = {parts}\n"
         f"   path: query → {' → '.join(map(str, hit.path))}"
     )

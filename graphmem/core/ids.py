@@ -3,10 +3,7 @@
 import hashlib
 import json
 import uuid
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    pass
+from typing import Any
 
 
 def new_id() -> str:

@@ -19,6 +19,8 @@ DEFAULT_MODELS = {
     "en": "intfloat/e5-small-v2",
     "ko": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
+TOPIC_MODELS = {DEFAULT_MODELS["en"]: "sentence-transformers/all-MiniLM-L6-v2"}
+"""e5 finds what answers a question, but not what is on its topic. Any other embedder serves for both."""
 PROBE = "The quick harbour pilot moved 42 crates of tea on Tuesday."
 _SAME_MODEL_COSINE = 0.999
 _LONGEST_QUERY = 4000

@@ -1,12 +1,11 @@
 """Text in. Raw messages are committed first, so that a model's failure loses nothing."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 from graphmem.core.batching import batches
 from graphmem.core.errors import GraphMemError, IncompleteWrite, ModelError
@@ -27,13 +26,10 @@ from graphmem.messages import store as messages
 from graphmem.messages.store import QueuedMessage
 from graphmem.registry.discovery import registered
 from graphmem.registry.groups import Services
+from graphmem.registry.kind import Derive
 from graphmem.store import chunks
 from graphmem.store.owners import Locked
 
-if TYPE_CHECKING:
-    pass
-
-Write = Callable[[Locked], object]
 _FAILURES_IN_A_ROW = 3
 
 
@@ -65,7 +61,7 @@ class Pipeline:
         self._extractor_is_loaded = extractor_is_loaded
 
     def load_models(self) -> None:
-        self._backend.embedder()
+        self._backend.topic_embedder()
         if not self._extractor_is_loaded:
             self._extractor.extract([Utterance(id="", text="I live here.", at=self._backend.now())])
             self._extractor_is_loaded = True
@@ -120,7 +116,7 @@ class Pipeline:
                 # The LLM comes after the retries, so that they never multiply its calls.
                 if self._llm is not None:
                     analyses = with_llm(self._backend, self._llm, owner, analyses)
-                derived = {each.unread.message.id: self._derived(owner, each) for each in analyses}
+                derived = self._derived(owner, analyses)
                 written = writer.submit(copy_context().run, self._store, owner, analyses, derived, outcome)
                 if stopped:
                     written.result()
@@ -135,12 +131,12 @@ class Pipeline:
             outcome.done.update(set(ids) - {each.message.id for each in batch})
             yield from [batch] if self._llm is None else one_call_each(batch)
 
-    def _derived(self, owner: Owner, analysis: Analysis) -> list[Write]:
+    def _derived(self, owner: Owner, analyses: Sequence[Analysis]) -> list[Derive]:
         hooks = [kind.from_messages for kind in registered().values() if kind.from_messages]
-        return [hook(self._services, owner, analysis) for hook in hooks]
+        return [hook(self._services, owner, analyses) for hook in hooks]
 
     def _store(
-        self, owner: Owner, analyses: Sequence[Analysis], derived: Mapping[str, list[Write]], outcome: Outcome
+        self, owner: Owner, analyses: Sequence[Analysis], derived: list[Derive], outcome: Outcome
     ) -> None:
         work = partial(_write, analyses=analyses, derived=derived)
         if analyses and (changes := self._backend.write_existing(owner, work)):
@@ -176,7 +172,7 @@ class Pipeline:
         return analyses, None
 
 
-def _write(locked: Locked, analyses: Sequence[Analysis], derived: Mapping[str, list[Write]]) -> Changes:
+def _write(locked: Locked, analyses: Sequence[Analysis], derived: list[Derive]) -> Changes:
     current = messages.mark_read(locked, [analysis.unread for analysis in analyses])
     analyses = [analysis for analysis in analyses if analysis.unread.message.id in current]
     chunks.write(locked, [chunk for analysis in analyses for chunk in analysis.chunks])
@@ -186,9 +182,8 @@ def _write(locked: Locked, analyses: Sequence[Analysis], derived: Mapping[str, l
         [mention for analysis in analyses for mention in analysis.mentions],
         [link for analysis in analyses for link in analysis.links],
     )
-    for analysis in analyses:
-        for write in derived[analysis.unread.message.id]:
-            write(locked)
+    for write in derived:
+        write(locked, current)
     return changes
 
 

@@ -1,13 +1,9 @@
 """Facts, entities and profile versions, as callers see them."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from graphmem.core.records import Record, Version
 from graphmem.messages.records import Source
-
-if TYPE_CHECKING:
-    pass
 
 
 class Fact(Record):

@@ -9,7 +9,7 @@ from graphmem.api.memory import GraphMemory
 from graphmem.core.owners import Owner
 from graphmem.kinds.sessions import store as summaries
 from graphmem.langgraph.runs import Run, apart_from_the_run
-from graphmem.langgraph.turns import question, to_store
+from graphmem.langgraph.turns import earlier_questions, question, to_store
 from graphmem.messages.records import Message
 from graphmem.messages.store import id_of
 from graphmem.store.checks import checked
@@ -53,6 +53,7 @@ class Conversation:
             in_prompt=in_prompt,
             project=self.run.project,
             shared=shared,
+            previous_turns=earlier_questions(messages),
         )
         return "\n".join(filter(None, [context.text, pending]))
 

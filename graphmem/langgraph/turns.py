@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 
 from graphmem.api.agent_tools import TOOLS
 from graphmem.core.ids import derived_id
+from graphmem.recall.question import MOST_TURNS_BEFORE
 from graphmem.store.policy import Policy
 from graphmem.text.tokens import clip
 
@@ -15,6 +16,7 @@ NOT_KEPT = "(not kept)"
 """Stands for what a memory tool returned. A copy of that would outlive forgetting."""
 _TOOL_RESULT_TOKENS = 1000
 _LONGEST_ID = 200
+_LONGEST_EARLIER = 1000
 
 
 def is_from_user(message: BaseMessage) -> bool:
@@ -35,6 +37,12 @@ def current(messages: Sequence[BaseMessage]) -> Sequence[BaseMessage]:
 
 def question(messages: Sequence[BaseMessage]) -> str:
     return "\n".join(message.text for message in current(messages) if is_from_user(message))
+
+
+def earlier_questions(messages: Sequence[BaseMessage]) -> list[str]:
+    """What a follow-up is read with."""
+    earlier = messages[: len(messages) - len(current(messages))]
+    return [each.text[:_LONGEST_EARLIER] for each in earlier if is_from_user(each)][-MOST_TURNS_BEFORE:]
 
 
 def stored_ids(messages: Sequence[BaseMessage]) -> list[str]:

@@ -12,8 +12,8 @@ from graphmem.core.owners import Owner
 from graphmem.db.database import Tx
 from graphmem.inference.embedding import Embedder, same_model
 from graphmem.store import owners, settings
-from graphmem.store.backend import Backend
-from graphmem.store.chunks import embedded_texts
+from graphmem.store.backend import Backend, topic_embedder_beside
+from graphmem.store.chunks import vectors_for
 from graphmem.store.owners import Locked
 
 _BATCH = 256
@@ -29,7 +29,7 @@ def reembed(backend: Backend, embedder: Embedder, progress: Callable[[int], obje
         if same_model(identity["probe"], stored.get("next_probe", [])):
             identity["embedder_id"] = stored["next_embedder_id"]
         _update(backend, next_probe=identity["probe"], next_embedder_id=identity["embedder_id"])
-        done = _stage(backend, embedder, identity["embedder_id"], progress)
+        done = _stage(backend, embedder, identity, progress)
         _update(
             backend, **identity, next_probe=None, next_embedder_id=None, switching=True, vector_index=None
         )
@@ -43,7 +43,7 @@ def finish_switch(backend: Backend, progress: Callable[[int], object] = lambda _
     embedder = backend.embedder()
     if not stored.get("switching"):
         return 0
-    done = _stage(backend, embedder, stored["embedder_id"], progress)
+    done = _stage(backend, embedder, stored, progress)
     for owner in backend.read(owners.everyone):
         ids = backend.read(partial(_ids, statement="reembedding.staged", owner=owner))
         for start in range(0, len(ids), _BATCH * 4):
@@ -52,14 +52,17 @@ def finish_switch(backend: Backend, progress: Callable[[int], object] = lambda _
     return done
 
 
-def _stage(backend: Backend, embedder: Embedder, embedder_id: str, progress: Callable[[int], object]) -> int:
+def _stage(
+    backend: Backend, embedder: Embedder, identity: dict[str, Any], progress: Callable[[int], object]
+) -> int:
+    embedder_id, by_topic = identity["embedder_id"], topic_embedder_beside(embedder, identity["embedder"])
     done = 0
     for owner in backend.read(owners.everyone):
         ids = backend.read(partial(_ids, statement="reembedding.unstaged", owner=owner, embedder=embedder_id))
         for start in range(0, len(ids), _BATCH):
-            texts = backend.read(partial(embedded_texts, ids=ids[start : start + _BATCH]))
-            vectors = embedder.documents(list(texts.values()))
-            staged = [{"uid": uid, "vector": vector} for uid, vector in zip(texts, vectors, strict=True)]
+            texts = backend.read(partial(_texts, ids=ids[start : start + _BATCH]))
+            vectors = vectors_for(texts, embedder, by_topic)
+            staged = [{"uid": row["uid"], "vector": each} for row, each in zip(texts, vectors, strict=True)]
             backend.write_existing(owner, partial(_write_staged, rows=staged, embedder=embedder_id))
             done += len(texts)
             progress(len(texts))
@@ -68,6 +71,10 @@ def _stage(backend: Backend, embedder: Embedder, embedder_id: str, progress: Cal
 
 def _ids(tx: Tx, statement: str, owner: Owner, **more: str) -> list[str]:
     return tx.column(statement, owner=owner.key, **more)
+
+
+def _texts(tx: Tx, ids: list[str]) -> list[dict[str, Any]]:
+    return tx.run("chunks.texts", uids=ids)
 
 
 def _write_staged(locked: Locked, rows: list[dict[str, Any]], embedder: str) -> None:

@@ -11,14 +11,14 @@ from typing import Any
 from graphmem.core.errors import IncompatibleStore, InvalidInput
 from graphmem.core.owners import Owner
 from graphmem.db.migrations import migrations
-from graphmem.inference.embedding import Embedder, same_model
+from graphmem.inference.embedding import TOPIC_MODELS, same_model
 from graphmem.knowledge import updates
 from graphmem.lifecycle.export_format import decode, decode_vector, read_lines
 from graphmem.messages import store as messages
 from graphmem.registry.discovery import registered
-from graphmem.store import nodes, settings
+from graphmem.store import nodes, queue, settings
 from graphmem.store.backend import Backend
-from graphmem.store.chunks import embedded_text
+from graphmem.store.chunks import vectors_for
 from graphmem.store.owners import Locked
 
 Line = dict[str, Any]
@@ -38,17 +38,29 @@ def restore(backend: Backend, path: Path) -> dict[str, int]:
     contents = _verified(path)
     embedder = backend.embedder()
     vectors_fit = same_model(decode_vector(contents.header["probe"]), embedder.probe())
+    topics_fit = vectors_fit and TOPIC_MODELS.get(contents.header["embedder"]) == TOPIC_MODELS.get(
+        backend.read(settings.read)["embedder"]
+    )
     predicates = {*backend.read(settings.read)["single_valued"], *contents.header["single_valued"]}
     updates.change_single_valued(backend.database, predicates, backend.now())
 
     added: Counter[str] = Counter()
     for owner, lines in _batches(path):
-        rows = _rows(backend, owner, lines, None if vectors_fit else embedder)
+        rows = _rows(backend, owner, lines)
+        unfit = [
+            row
+            for row in rows
+            if row["embedding"] and not (topics_fit if row["properties"].get("by_topic") else vectors_fit)
+        ]
+        vectors = vectors_for([row["properties"] for row in unfit], embedder, backend.topic_embedder())
+        for row, vector in zip(unfit, vectors, strict=True):
+            row["embedding"] = vector
         added.update(backend.write(owner, partial(_add_nodes, backend=backend, rows=rows)))
     for owner, lines in _batches(path):
         backend.write_existing(owner, partial(_add_links, lines=lines))
     for owner in contents.owners:
         backend.write_existing(owner, partial(_settle, heads=contents.heads.get(owner, [])))
+        backend.write_existing(owner, partial(_queue_backfills, schema=contents.header["schema"]))
         while backend.write_existing(
             owner, lambda locked: locked.tx.value("transfer.unmark", owner=locked.owner.key)
         ):
@@ -82,7 +94,7 @@ def _batches(path: Path) -> Iterator[tuple[Owner, list[Line]]]:
             yield Owner.from_key(key), batch
 
 
-def _rows(backend: Backend, owner: Owner, lines: list[Line], other_embedder: Embedder | None) -> list[Line]:
+def _rows(backend: Backend, owner: Owner, lines: list[Line]) -> list[Line]:
     rows = [
         {
             "labels": line["labels"],
@@ -95,11 +107,6 @@ def _rows(backend: Backend, owner: Owner, lines: list[Line], other_embedder: Emb
     for row in rows:
         if row["original"]:
             row["properties"]["cold"] = list(backend.cold.place_for(owner, row["properties"]["uid"]))
-    if other_embedder:
-        chunks = [row for row in rows if row["embedding"]]
-        texts = [embedded_text(row["properties"].get("heading"), row["properties"]["text"]) for row in chunks]
-        for row, vector in zip(chunks, other_embedder.documents(texts), strict=True):
-            row["embedding"] = vector
     return rows
 
 
@@ -142,3 +149,9 @@ def _settle(locked: Locked, heads: list[tuple[str, str, str]]) -> None:
             tx.run("versions.relink", holder=holder, head=head, series=node.get("series"))
     for mend in filter(None, (kind.exported.mend for kind in registered().values())):
         mend(locked)
+
+
+def _queue_backfills(locked: Locked, schema: int) -> None:
+    for kind in registered().values():
+        if (backfill := kind.exported.backfill) and schema < backfill.since_schema:
+            queue.add_job(locked, backfill.job, {}, needs_llm=False)

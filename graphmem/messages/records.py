@@ -9,6 +9,8 @@ from graphmem.core.records import Record
 from graphmem.store.retention import ORDINARY_IMPORTANCE, Retention
 
 Role = Literal["user", "assistant", "system", "tool"]
+WRITTEN_BY_A_MODEL = {"written_by": "assistant"}
+"""The metadata of a note that a model saved in the user's voice."""
 
 
 class Message(Record):

@@ -10,6 +10,7 @@ from graphmem.core.ids import derived_id
 from graphmem.core.owners import Owner
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
+from graphmem.messages.outcomes import outcome_of
 from graphmem.messages.records import Message, Session
 from graphmem.messages.traits import traits_of
 from graphmem.store import chunks, nodes
@@ -88,11 +89,16 @@ def mark_read(locked: Locked, read: Sequence[QueuedMessage]) -> set[str]:
             "uid": each.message.id,
             "revision": each.revision,
             "digest": each.digest,
-            "traits": traits_of(each.message, each.previous) or None,
+            "traits": _traits(each) or None,
         }
         for each in read
     ]
     return set(locked.tx.column("messages.mark_read", messages=rows))
+
+
+def _traits(read: QueuedMessage) -> list[str]:
+    is_reply = read.message.role == "user" and read.previous and read.previous.role == "assistant"
+    return traits_of(read.message, read.previous) + (outcome_of(read.message.text) if is_reply else [])
 
 
 def sessions(tx: Tx, owner: Owner) -> list[Session]:

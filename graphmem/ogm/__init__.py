@@ -29,6 +29,7 @@ __all__ = [
     "Section",
     "Session",
     "Space",
+    "Statement",
     "Summary",
     "SystemPromptDetails",
     "Task",

@@ -22,6 +22,7 @@ class User(GraphMemNode):
     profile = outgoing("HAS_CURRENT_DESCRIPTION", "UserDescription")
     sessions = outgoing("HAS_SESSION", "Session")
     notes = outgoing("HAS_NOTE", "Message")
+    statements = outgoing("STATED", "Statement")
     decisions = outgoing("DECIDED", "Decision")
     tool_calls = outgoing("CALLED", "ToolCall")
     blocks = outgoing("HAS_BLOCK", "Block")
@@ -218,6 +219,19 @@ class Project(GraphMemNode):
     name = StringProperty()
 
     tasks = outgoing("HAS_TASK", "Task")
+
+
+@labelled
+class Statement(GraphMemNode):
+    text = StringProperty()
+    category = StringProperty()
+    at = TimeProperty()
+    valid_to = TimeProperty()
+    ended_by = StringProperty()
+    retracted_at = TimeProperty()
+    project = StringProperty()
+
+    sources = outgoing("DERIVED_FROM", "Message")
 
 
 @labelled

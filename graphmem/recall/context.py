@@ -1,11 +1,14 @@
 """Memories as text for a prompt."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 
 from graphmem.core.times import day
+from graphmem.recall import excerpts
+from graphmem.recall.ranking.candidates import Question
 from graphmem.recall.results import Context, Hit
 from graphmem.registry.discovery import registered
-from graphmem.registry.kind import CoreSection, Shown
+from graphmem.registry.kind import CoreSection, Reserved, Shown
 from graphmem.text.chunking import sentences
 from graphmem.text.fencing import Packer
 from graphmem.text.terms import terms
@@ -13,6 +16,9 @@ from graphmem.text.tokens import clip, count_tokens
 
 _LONG_PASSAGE = 110
 _SHARE_OF_ONE_HIT = 3
+_WHOLE = 2
+_LABEL = 25
+_SAME_QUESTION = 0.5
 
 
 def hits_for(budget: int) -> int:
@@ -20,36 +26,106 @@ def hits_for(budget: int) -> int:
     return min(max(budget // 25, 10), 200)
 
 
-def pack(
-    query: str, budget: int, core: Sequence[CoreSection], hits: Sequence[Hit], in_prompt: Collection[str]
-) -> Context:
-    """`in_prompt` holds the ids of the records that the model sees anyway."""
-    packer = Packer(budget)
-    said = set()
-    for section in core:
-        floor = max(packer.room - budget * section.share, 0)
+def reserved_places(budget: int) -> dict[str, int]:
+    lanes = {lane: how for kind in registered().values() for lane, how in kind.shown.reserved.items()}
+    return {lane: min(how.most, hits_for(budget)) for lane, how in lanes.items()}
+
+
+class Composition:
+    """One context. Nothing in it is said twice.
+
+    `in_prompt` holds the ids of the records that the model sees anyway. `requested` names the kinds that are
+    shown even where they would stay out of ordinary chat.
+    """
+
+    def __init__(
+        self, question: Question, budget: int, in_prompt: Collection[str], requested: Collection[str]
+    ) -> None:
+        self._question, self._budget, self._requested = question, budget, requested
+        self._packer = Packer(budget)
+        self._shown = set(in_prompt)
+        self._said = {_essence(question.query)}
+        self._wanted = set(terms(question.query))
+        self._used: list[Hit] = []
+
+    def pack(self, core: Sequence[CoreSection], hits: Sequence[Hit]) -> Context:
+        for section in core:
+            self._add_core(section)
+        others = [hit for hit in hits if not _reserved(hit)]
+        taken: Counter[str] = Counter()
+        for hit in sorted(hits, key=lambda hit: -hit.relevance):
+            if (lane := _reserved(hit)) and not hit.outdated:
+                before = self._packer.room
+                self._add(hit, lane.heading, int(self._budget * lane.share) - taken[lane.heading])
+                taken[lane.heading] += before - self._packer.room
+        for place, hit in enumerate(others):
+            self._add(hit, registered()[hit.kind].shown.heading, self._budget, place)
+        text = self._packer.text()
+        return Context(text=text, tokens=count_tokens(text), hits=self._used)
+
+    def _add_core(self, section: CoreSection) -> None:
+        packer = self._packer
+        floor = max(packer.room - self._budget * section.share, 0)
         for entry in _evenly_clipped(section, int(packer.room - floor)):
             if packer.add(section.heading, clip(entry, int(packer.room - floor)), clipped=True):
-                said.add(_essence(entry))
+                self._said.add(_essence(entry))
             if packer.room <= floor + 5 and not section.keeps_all:
                 break
-    said.add(_essence(query))
-    wanted = set(terms(query))
-    shown = set(in_prompt)
-    used: list[Hit] = []
-    for hit in hits:
+
+    def _add(self, hit: Hit, heading: str, most: int, place: int | None = None) -> None:
         how = registered()[hit.kind].shown
         covered = [hit.id, *(source.id for source in hit.sources if how.repeats_sources)]
-        if how.hidden(hit.record) or _essence(hit.text) in said or not shown.isdisjoint(covered):
-            continue
-        room = max(budget // _SHARE_OF_ONE_HIT, 30)
-        excerpt = how.text(hit.record, room) if how.text else _excerpt(hit, wanted, min(_LONG_PASSAGE, room))
-        if packer.add(how.heading, f"[{_label(hit, how)}] {excerpt}", clipped=not used):
-            used.append(hit)
-            shown.add(hit.id)
-            said.add(_essence(hit.text))
-    text = packer.text()
-    return Context(text=text, tokens=count_tokens(text), hits=used)
+        if how.hidden(hit.record) or _essence(hit.text) in self._said or not self._shown.isdisjoint(covered):
+            return
+        if how.on_request(hit.record) and not self._is_asked_for(hit):
+            return
+        label = f"[{_label(hit, how)}] "
+        for text in self._texts(hit, how, place):
+            if text and count_tokens(text) <= most and self._packer.add(heading, label + text):
+                break
+        else:
+            if (
+                self._used
+                or place != 0
+                or not text
+                or not self._packer.add(heading, label + text, clipped=True)
+            ):
+                return
+        self._used.append(hit)
+        self._shown.add(hit.id)
+        self._said.update(map(_essence, [hit.text, *sentences(text)]))
+
+    def _is_asked_for(self, hit: Hit) -> bool:
+        if hit.kind in self._requested:
+            return True
+        if hit.outdated or getattr(hit.record, "superseded_by", None):
+            return not hit.outdated or self._question.intent["earlier"] > 0.5
+        own = set(terms(hit.passage))
+        return len(own & self._wanted) >= _SAME_QUESTION * len(own | self._wanted)
+
+    def _texts(self, hit: Hit, how: Shown, place: int | None) -> Iterator[str]:
+        """What to show of it, the fullest first."""
+        room, intent = max(self._budget // _SHARE_OF_ONE_HIT, 30), self._question.intent
+        if how.text or place is None:
+            yield how.text(hit.record, room) if how.text else hit.text
+            return
+        if "solves" in hit.explanation:
+            yield hit.text
+            yield excerpts.both_ends(hit.text, min(self._packer.room - _LABEL, 2 * room))
+        elif place < _WHOLE and len(hit.text) < 8 * self._packer.room:
+            is_short_list = place == 0 and excerpts.is_a_list(hit.text) and count_tokens(hit.text) <= room
+            if is_short_list or max(intent["whole"], intent["answer"]) > 0.5:
+                yield hit.text
+        # What was cancelled or retracted is shown only to one who asks what held before.
+        ended = () if intent["earlier"] > 0.5 or hit.kind in self._requested else hit.no_longer_true
+        known = self._said.union(map(_essence, ended))
+        yield excerpts.matching(
+            hit.passage, self._wanted, min(_LONG_PASSAGE, room), lambda part: _essence(part) in known
+        )
+
+
+def _reserved(hit: Hit) -> Reserved | None:
+    return registered()[hit.kind].shown.reserved.get(getattr(hit.record, "kind", ""))
 
 
 def _evenly_clipped(section: CoreSection, room: int) -> list[str]:
@@ -75,21 +151,3 @@ def _label(hit: Hit, how: Shown) -> str:
     if hit.outdated and not parts[-1].startswith("outdated"):
         parts.append(f"outdated: {'; '.join(hit.no_longer_true)}" if hit.no_longer_true else "outdated")
     return ", ".join(filter(None, parts))
-
-
-def _excerpt(hit: Hit, wanted: set[str], room: int) -> str:
-    """All of a short passage. Of a long one, the sentences that share most words with the query."""
-    if count_tokens(hit.passage) <= room and hit.passage == hit.text.strip():
-        return hit.passage
-    parts = sentences(hit.passage)
-    overlap = [len(wanted.intersection(terms(part))) for part in parts]
-    chosen: dict[int, str] = {}
-    for place in sorted(range(len(parts)), key=lambda place: -overlap[place]):
-        cost = count_tokens(parts[place])
-        if not chosen or (cost <= room and (overlap[place] or not any(overlap))):
-            chosen[place] = clip(parts[place], room)
-            room -= cost
-    return " ".join(
-        chosen[place] if place - 1 in chosen or not place else f"… {chosen[place]}"
-        for place in sorted(chosen)
-    )

@@ -14,7 +14,7 @@ def core_memory(
 ) -> tuple[list[CoreSection], set[str]]:
     """The sections in order, and the ids of the records that the model then sees."""
     as_of, known_at = (moment and moment.astimezone(UTC) for moment in (scope.as_of, scope.known_at))
-    asked = CoreRequest(scope.owner, scope.moment, as_of, known_at, session)
+    asked = CoreRequest(scope.owner, scope.moment, as_of, known_at, session, scope.project)
     kinds = {name: kind.core_memory for name, kind in registered().items() if kind.core_memory}
     shown_session = session_id(scope.owner, session) if session and session_in_prompt else None
     queries = {name: how.query(asked) for name, how in kinds.items()}

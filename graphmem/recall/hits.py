@@ -7,21 +7,23 @@ from graphmem.db.database import Tx
 from graphmem.messages.records import Message, Source
 from graphmem.recall.loading import Loader, passage_of
 from graphmem.recall.ranking.candidates import Ranked
+from graphmem.recall.ranking.choice import Chosen
 from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.results import Hit, Hits, Step
 from graphmem.recall.scope import Scope
 from graphmem.registry.discovery import registered
 
-_HOP_NAMES = {"turn": "NEXT", "source": "STATED_IN", "replaced": "PREVIOUS"}
+_HOP_NAMES = {"turn": "NEXT", "solution": "NEXT", "source": "STATED_IN", "replaced": "PREVIOUS"}
 
 
-def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Ranked], loader: Loader) -> Hits:
-    loader.finish(tx, ranking)
+def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Chosen], loader: Loader) -> Hits:
+    loader.finish(tx, best, ranking.question.moment)
     found, texts = loader.records, loader.texts
     by_id = {each.candidate.id: each for each in ranking.order}
     hits = Hits()
     # A record that was forgotten a moment ago is no longer there to load.
-    for each in (each for each in best if each.candidate.id in found):
+    for chosen in (each for each in best if each.ranked.candidate.id in found):
+        each = chosen.ranked
         uid, record = each.candidate.id, found[each.candidate.id]
         closed = each.candidate.closed_facts(ranking.question.moment)
         indexed = registered()[each.candidate.kind].indexed
@@ -36,6 +38,7 @@ def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Ranked], loade
                 text=record.text,
                 at=record.at,
                 score=each.score,
+                relevance=chosen.relevance,
                 outdated=bool(closed)
                 or ((indexed and indexed.outdated_at(record)) or DISTANT_FUTURE) <= scope.moment,
                 no_longer_true=tuple(texts[fact] for fact in closed if is_message and fact in texts),
@@ -44,7 +47,7 @@ def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Ranked], loade
                 sources=own_source or getattr(record, "sources", ()),
                 path=_path(each, by_id, ranking),
                 explanation=each.parts,
-                passage=texts.get(passage_of(each.candidate, ranking) or "", record.text),
+                passage=texts.get(passage_of(chosen) or "", record.text),
             )
         )
     return hits
@@ -62,7 +65,8 @@ def _path(hit: Ranked, by_id: Mapping[str, Ranked], ranking: Ranking) -> tuple[S
             steps.append(
                 Step(via=_naming(hit.candidate.kind), kind="entity", id=link.entity.id, name=link.entity.name)
             )
-    channels = "+".join(sorted(ranking.similarity.get(hit.candidate.id, ()), reverse=True)) or "timeline"
+    channels = "+".join(sorted(ranking.similarity.get(hit.candidate.id, ()), reverse=True))
+    channels = channels or ("topic" if "topic" in hit.parts else "timeline")
     steps.append(Step(via=channels, kind=hit.candidate.kind, id=hit.candidate.id))
     return tuple(reversed(steps))
 

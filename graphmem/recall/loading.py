@@ -1,13 +1,14 @@
 """Loading the records of the best candidates."""
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
 from graphmem.knowledge.records import Fact
 from graphmem.messages import store as messages
-from graphmem.recall.ranking.candidates import Candidate
+from graphmem.recall.ranking.choice import Chosen
 from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.scope import Scope
 from graphmem.registry.discovery import registered
@@ -17,18 +18,18 @@ from graphmem.text.chunking import CHUNK_BYTES
 class Loader:
     """Messages and facts, which most hits are, come in one statement, and can ride along with a hop."""
 
-    def __init__(self, scope: Scope, k: int) -> None:
-        self._scope, self._k = scope, k
+    def __init__(self, scope: Scope, choose: Callable[[Ranking], list[Chosen]]) -> None:
+        self._scope, self.choose = scope, choose
         self.records: dict[str, Any] = {}
         self.texts: dict[str, str] = {}
         """Those of matching passages and of closed facts."""
 
-    def missing(self, ranking: Ranking) -> dict[str, list[str]]:
+    def missing(self, chosen: Sequence[Chosen], moment: int) -> dict[str, list[str]]:
         """The parameters of the statement recall.records."""
-        best = [each.candidate for each in ranking.order[: self._k]]
-        absent = [each for each in best if each.id not in self.records]
-        moment = ranking.question.moment
-        texts = [uid for each in best for uid in (passage_of(each, ranking), *each.closed_facts(moment))]
+        absent = [each.ranked.candidate for each in chosen if each.ranked.candidate.id not in self.records]
+        texts = [
+            uid for each in chosen for uid in (passage_of(each), *each.ranked.candidate.closed_facts(moment))
+        ]
         return {
             "messages": [each.id for each in absent if each.kind == "message"],
             "facts": [each.id for each in absent if each.kind == "fact"],
@@ -45,11 +46,11 @@ class Loader:
         self.records |= facts
         self.texts |= {uid: fact.text for uid, fact in facts.items()}
 
-    def finish(self, tx: Tx, ranking: Ranking) -> None:
-        if any((missing := self.missing(ranking)).values()):
+    def finish(self, tx: Tx, chosen: Sequence[Chosen], moment: int) -> None:
+        if any((missing := self.missing(chosen, moment)).values()):
             self.keep(**tx.value("recall.hits", **missing))
         others: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for found in (each.candidate for each in ranking.order[: self._k]):
+        for found in (each.ranked.candidate for each in chosen):
             if found.kind not in ("message", "fact"):
                 others[found.owner, found.kind].append(found.id)
         for (owner, kind), ids in others.items():
@@ -59,7 +60,8 @@ class Loader:
             self.records |= {each.id: each for each in load(tx, self._scope.owners[owner], ids)}
 
 
-def passage_of(candidate: Candidate, ranking: Ranking) -> str | None:
+def passage_of(chosen: Chosen) -> str | None:
     """The chunk that matched, unless it is surely the whole text."""
+    candidate = chosen.ranked.candidate
     is_short = candidate.kind == "message" and 0 < candidate.length <= CHUNK_BYTES // 4
-    return None if is_short or candidate.kind == "fact" else ranking.best_chunk.get(candidate.id)
+    return None if is_short or candidate.kind == "fact" else chosen.chunk

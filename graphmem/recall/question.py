@@ -1,36 +1,24 @@
-"""Reading the query's own words for hints."""
+"""Reading a query: its terms, its dates, and what sort of thing it asks for."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import regex
 
 from graphmem.core.times import microseconds
+from graphmem.inference.classifier import classifier
+from graphmem.inference.embedding import Vector
 from graphmem.recall.ranking.candidates import Question
 from graphmem.text.dates import find_periods
-from graphmem.text.terms import search_terms
+from graphmem.text.terms import search_terms, terms
 
-_ABOUT_ASSISTANT = regex.compile(
-    r"\b(?:did|had|have) you\b|\byou(?:['’]ve|['’]d| have| had)?(?: \w+ly| just| once| also)? "
-    r"(?:\w{2,}[^e\W]ed|said|told|gave|wrote|made|sent|showed|found|came)\b"
-    r"|\byour (?:\w+ )?(?:answer|advice|recommendation|suggestion|list|idea|tip)s?\b|\bassistant\b"
-    r"|\b(?:our|the) (?:previous|last|earlier) (?:chat|conversation|discussion)\b"
-    r"|(?:네가|니가|너가|당신이)|(?:추천|제안|말|설명)해\s?(?:준|줬|주신|주셨)|알려\s?(?:준|줬|주신|주셨)",
-    regex.IGNORECASE,
-)
-_ASKS_WHEN = regex.compile(
-    r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|date|day)\b"
-    r"|\bhow many (?:day|week|month|year)s\b|\b(?:ago|first)\b|언제|며칠|얼마나 오래",
-    regex.IGNORECASE,
-)
-_ASKS_FOR_EARLIER = regex.compile(
-    r"\b(?:previous|before|former(?:ly)?|original(?:ly)?|initial(?:ly)?|first|used to)\b|예전|이전|원래|처음",
-    regex.IGNORECASE,
-)
-# For these scripts, small embedders are weak and bigrams are strong.
 _IN_BIGRAMS = regex.compile(r"[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}]")
-_TRUST_IN_BIGRAMS = 6.0
 _LONGEST_READ = 2000
 _MOST_TERMS = 300
+_LONGEST_FOLLOW_UP = 120
+_LONGEST_TURN_BEFORE = 300
+MOST_TURNS_BEFORE = 3
 
 
 def understand(query: str, moment: datetime, *, by_keywords: bool) -> Question:
@@ -39,15 +27,30 @@ def understand(query: str, moment: datetime, *, by_keywords: bool) -> Question:
     return Question(
         moment=microseconds(moment),
         text=text.casefold(),
-        asks_when=bool(_ASKS_WHEN.search(text)),
-        asks_for_earlier=bool(_ASKS_FOR_EARLIER.search(text)),
-        keyword_trust=1 + (_TRUST_IN_BIGRAMS - 1) * _share_in_bigrams(text),
+        in_bigrams=len(_IN_BIGRAMS.findall(text)) / max(sum(map(str.isalpha, text)), 1),
         terms=tuple(dict.fromkeys(search_terms(query)))[:_MOST_TERMS] if by_keywords else (),
         query=query,
         periods=periods,
-        about_assistant=bool(_ABOUT_ASSISTANT.search(text)),
+        intent=classifier("questions")(text),
     )
 
 
-def _share_in_bigrams(text: str) -> float:
-    return len(_IN_BIGRAMS.findall(text)) / max(sum(map(str.isalpha, text)), 1)
+def with_meaning(question: Question, encoder: str, vector: Vector) -> Question:
+    """Its intent is surer once its vector is there."""
+    return replace(question, intent=classifier("questions")(question.query, encoder, vector))
+
+
+def is_follow_up(query: str) -> bool:
+    if not query.strip() or len(query) > _LONGEST_FOLLOW_UP:
+        return False
+    return not terms(query) or classifier("questions")(query)["follow_up"] > 0.5
+
+
+def with_turns_before(query: str, turns: Sequence[str]) -> str:
+    """A follow-up, after the user's earlier turns back to one that stands alone."""
+    read = [query]
+    for turn in reversed([turn for turn in turns if turn.strip() and turn != query][-MOST_TURNS_BEFORE:]):
+        if not is_follow_up(read[0]):
+            break
+        read.insert(0, turn[:_LONGEST_TURN_BEFORE])
+    return " ".join(read)

@@ -26,6 +26,9 @@ class Hit(Record):
     text: str
     at: datetime
     score: float
+    """It orders the hits of one question."""
+    relevance: float = 0.0
+    """How likely it is to help, from 0 to 1, on one scale for all questions."""
     outdated: bool = False
     no_longer_true: tuple[str, ...] = ()
     """For an outdated message, the facts in it that have closed."""

@@ -1,5 +1,6 @@
 """Which memories one recall may see."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -61,6 +62,8 @@ class Scope:
         return begun and any(self._asked[0] <= date < self._asked[1] for date in dates)
 
 
+RELEVANT = 0.3
+"""The floor for what goes to a model."""
 CHANNELS = ("vector", "keywords")
 
 
@@ -69,6 +72,9 @@ class Method:
     channels: tuple[str, ...] = CHANNELS
     hops: int = 2
     rerank: bool = False
+    floor: float = 0.0
+    reserved: Mapping[str, int] = field(default_factory=dict)
+    """By topic lane, how many hits come beside the best."""
 
 
 DEFAULT_METHOD = Method()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from graphmem.core.errors import QueryError
 from graphmem.db.database import Tx
@@ -10,6 +11,7 @@ from graphmem.recall import bitemporal, traversal
 from graphmem.recall.hits import render
 from graphmem.recall.loading import Loader
 from graphmem.recall.question import understand
+from graphmem.recall.ranking.choice import choose
 from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.results import Hits
 from graphmem.recall.scope import DEFAULT_METHOD, Method, Scope
@@ -23,21 +25,25 @@ _RERANKED = 30
 
 
 def recall(backend: Backend, scope: Scope, query: str, k: int, method: Method = DEFAULT_METHOD) -> Hits:
-    if not query.strip():
-        return Hits()
+    return search(backend, scope, query, k, method)[0]
+
+
+def search(backend: Backend, scope: Scope, query: str, k: int, method: Method) -> tuple[Hits, Ranking]:
     question = understand(query, scope.moment, by_keywords="keywords" in method.channels)
-    # The model works while the keyword index does.
+    if not query.strip():
+        return Hits(), Ranking(question, [], {}, spreads=False)
+    # The models work while the keyword index does.
     embedding = QueryVector(backend, scope.owner, query) if "vector" in method.channels else None
 
-    def search(tx: Tx) -> Hits:
+    def read(tx: Tx) -> tuple[Hits, Ranking]:
         seeds = gather(backend, tx, scope, question, embedding, k, method)
-        loader = Loader(scope, k)
+        loader = Loader(scope, partial(choose, k=k, floor=method.floor, reserved=method.reserved))
         ranking = score(tx, seeds, loader, method, backend.language)
-        best = ranking.order[:k]
-        return render(tx, scope, ranking, best, loader)
+        best = loader.choose(ranking)
+        return render(tx, scope, ranking, best, loader), ranking
 
     with _blaming_a_changed_embedder(backend):
-        return backend.read(search)
+        return backend.read(read)
 
 
 def score(tx: Tx, seeds: Seeds, loader: Loader, method: Method, language: str) -> Ranking:

@@ -1,7 +1,7 @@
 """Asking the vector index and the full-text index, both restricted to the scope."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import neo4j.vector
@@ -9,17 +9,23 @@ import numpy as np
 
 from graphmem.core.times import microseconds
 from graphmem.db.database import Tx
+from graphmem.inference.calibration import Calibration
 from graphmem.inference.embedding import Vector
+from graphmem.recall.question import with_meaning
 from graphmem.recall.ranking.candidates import Candidate, Match, Question
 from graphmem.recall.ranking.fusion import SEEDS
 from graphmem.recall.scope import ALWAYS, Method, Scope
 from graphmem.recall.speakers import QueryVector, with_speakers
+from graphmem.registry.discovery import registered
 from graphmem.store.backend import Backend
 from graphmem.store.chunks import EVERYWHERE, scope_token
 from graphmem.store.filters import matches
 from graphmem.store.retention import Age
 
 _TURNS = 8
+_BY_TOPIC = 20
+_SOURCES = 5
+_PAST_REPEATS = 25
 
 
 def gather(
@@ -31,15 +37,26 @@ def gather(
     k: int,
     method: Method,
 ) -> "Seeds":
+    count, turns = max(SEEDS, 2 * k + 10), _TURNS if method.hops else 0
+    seeds = _ask(Seeds(backend, tx, scope, question, count, turns=turns), embedding)
+    if seeds.are_mostly_repeats():
+        seeds = _ask(Seeds(backend, tx, scope, question, count, turns=turns, distinct=True), embedding)
+    return seeds
+
+
+def _ask(seeds: "Seeds", embedding: QueryVector | None) -> "Seeds":
     """What each index finds tells whom the question names, which sharpens the next search."""
-    seeds = Seeds(backend, tx, scope, question, max(SEEDS, 2 * k + 10), turns=_TURNS if method.hops else 0)
-    seeds.by_keywords(question.terms)
-    seeds.question = with_speakers(question, seeds.candidates.values())
+    seeds.by_keywords(seeds.question.terms)
+    seeds.question = with_speakers(seeds.question, seeds.candidates.values())
     if embedding:
+        seeds.calibrations = embedding.calibrations
         seeds.vector = embedding.result(seeds.question.speakers)
         seeds.by_vector(seeds.vector)
-        seeds.of_the_period = seeds.in_periods(seeds.vector, question.periods)
-        seeds.question = with_speakers(seeds.question, seeds.candidates.values())
+        topic = embedding.topic(seeds.vector)
+        seeds.by_topic(topic)
+        seeds.of_the_period = seeds.in_periods(seeds.vector, seeds.question.periods)
+        question = with_speakers(seeds.question, seeds.candidates.values())
+        seeds.question = with_meaning(question, embedding.topic_embedder.name, topic)
     return seeds
 
 
@@ -47,11 +64,25 @@ class Seeds:
     """What one recall has found. The turns around each index's best `turns` messages come along."""
 
     def __init__(
-        self, backend: Backend, tx: Tx, scope: Scope, question: Question, count: int, *, turns: int
+        self,
+        backend: Backend,
+        tx: Tx,
+        scope: Scope,
+        question: Question,
+        count: int,
+        *,
+        turns: int,
+        distinct: bool = False,
     ) -> None:
         self._backend, self._tx, self.scope = backend, tx, scope
         self._count, self._turns = count, turns
-        self._allowed = _allowed_by_filter(tx, scope)
+        self._distinct = distinct
+        declared = {kind: registered()[kind].indexed for kind in scope.kinds}
+        self._kinds = [kind for kind, how in declared.items() if how and not how.topic_lanes]
+        self._topic_lanes = [lane for how in declared.values() if how for lane in how.topic_lanes]
+        self._filled_lanes: set[str] = set()
+        self.calibrations: Mapping[str, Calibration] = {}
+        self._allowed = _allowed_by_filter(tx, scope, self._kinds)
         self.question = question
         self.vector: Vector | None = None
         self.matches: list[Match] = []
@@ -61,19 +92,37 @@ class Seeds:
 
     def by_keywords(self, terms: Sequence[str]) -> None:
         if terms:
-            lanes = [[kind] for kind in self.scope.kinds]
+            lanes = [[kind] for kind in self._kinds] + [self._topic_lanes] * bool(self._topic_lanes)
             found = self._search("keywords", lanes, self._count, self.scope.period, words=" ".join(terms))
             self.matches += found
 
     def by_vector(self, vector: Vector) -> None:
         """A search costs the same however little it finds, so facts share one with their messages."""
-        kinds, period = self.scope.kinds, self.scope.period
+        kinds, period = self._kinds, self.scope.period
         together = ["message", "fact"] if {"message", "fact"} <= {*kinds} and period == ALWAYS else []
         lanes = [lane for lane in (together, *([kind] for kind in kinds if kind not in together)) if lane]
         # An assistant's long turns seldom answer, but take up places.
         replies = sum(each.role == "assistant" for each in self.candidates.values())
         found = self._search("vector", lanes, self._count + min(replies, self._count), period, vector=vector)
         self.matches += found
+
+    def by_topic(self, vector: Vector) -> None:
+        if lanes := [[lane] for lane in self._topic_lanes if lane in self._filled_lanes]:
+            count = _BY_TOPIC if self._kinds else self._count
+            self.matches += self._search("vector", lanes, count, self.scope.period, vector=vector)
+
+    def are_mostly_repeats(self) -> bool:
+        """Then they may have kept everything else out."""
+        found = [each for each in self.matches if each.kind == "message" and each.channel != "graph"]
+        chunks = {each.chunk: each.terms for each in found}
+        return len(chunks) >= self._count and len(chunks) - len({*chunks.values()}) > self._count // 2
+
+    def match(self, channel: str, found: dict[str, Any]) -> Match:
+        if channel == "vector" and found["kind"] in self._topic_lanes:
+            channel = "topic"
+        scale = self.calibrations.get(channel)
+        # Neo4j gives half of one plus the cosine.
+        return Match(channel=channel, **found, closeness=scale and scale.closeness(2 * found["score"] - 1))
 
     def in_periods(self, vector: Vector, periods: Sequence[tuple[int, int]]) -> list[Match]:
         """More messages, from the time that a question names. They are not among `matches`."""
@@ -140,7 +189,14 @@ class Seeds:
             "period": period != ALWAYS,
             "known_at": scope.known_at,
             "narrowed": narrowed,
+            "distinct": self._distinct,
         }
+        # Beside messages, most facts only lead to them.
+        most = {"fact": count // 3} if "message" in scope.kinds else {}
+        if words and self._kinds:
+            most |= dict.fromkeys(self._topic_lanes, _BY_TOPIC // 4)
+        together = max(map(len, lanes), default=1) if vector else 1
+        limit = count * together * (_PAST_REPEATS if self._distinct else 1)
         found: list[Match] = []
         for by_project in (False, True):
             if some := [each for each in scopes if bool(each["projects"]) == by_project]:
@@ -148,16 +204,16 @@ class Seeds:
                     "recall.seeds",
                     [name for name, wanted in (options | {"project": by_project}).items() if wanted],
                     vector=sent,
+                    limit=limit,
                     seeds=count,
-                    limit=count * max(map(len, lanes), default=1),
                     scopes=some,
                     lanes=lanes,
-                    # Beside messages, most facts only lead to them.
-                    facts=self._count // 3 if "message" in scope.kinds else self._count,
+                    most=most,
+                    sources=_SOURCES if "message" in scope.kinds else 0,
+                    fulltext={} if narrowed else {"limit": limit},
                     turns=self._turns,
                     known=list(self.candidates),
                     ageing=scope.everything_ages,
-                    fulltext={} if narrowed else {"limit": count},
                     sessions=sessions,
                     since=period[0],
                     until=period[1],
@@ -166,18 +222,19 @@ class Seeds:
                     allowed=list(allowed or ()),
                 )
                 self._backend.check_embedder_is_current(result["embedder_id"])
-                found += (Match(channel=channel, **match) for match in result["matches"])
+                self._filled_lanes.update(result["lanes"] or ())
+                found += (self.match(channel, match) for match in result["matches"])
                 for row in result["found"]:
                     if (each := self.add(row["candidate"])) and row["chunk"]:
                         self.matches.append(Match(each.kind, "graph", 0.0, records=[each.id], **row["chunk"]))
         return found
 
 
-def _allowed_by_filter(tx: Tx, scope: Scope) -> set[str] | None:
-    """The records whose metadata passes, and the facts that they state. None if there is no filter."""
+def _allowed_by_filter(tx: Tx, scope: Scope, kinds: list[str]) -> set[str] | None:
+    """The records whose metadata passes, and the facts and statements in them. None if there is no filter."""
     if not scope.filter:
         return None
-    kinds = list({"message", *scope.kinds} - {"fact"})
+    kinds = list({"message", *kinds} - {"fact"})
     rows = tx.run("recall.metadata", owners=list(scope.owners), kinds=kinds)
     passing = (row for row in rows if matches(json.loads(row["metadata"] or "{}"), scope.filter))
     ids = [uid for row in passing for uid in row["uids"]]
@@ -185,16 +242,18 @@ def _allowed_by_filter(tx: Tx, scope: Scope) -> set[str] | None:
 
 
 def _candidate(row: dict[str, Any], scope: Scope) -> Candidate:
-    message, fact = row.pop("message"), row.pop("fact")
+    message, fact, stated = row.pop("message"), row.pop("fact"), row.pop("stated")
     if fact:
         sources = dict(zip(fact.pop("sources"), fact.pop("sessions"), strict=True))
         return Candidate(**row, **fact, sources=sources)
+    if stated:
+        source, is_live = stated.pop("source"), stated.pop("is_live")
+        sources = {source: row["session"]} if source else {}
+        return Candidate(**row, **stated, sources=sources, spoken_for=is_live and "message" in scope.kinds)
     if not message:
         return Candidate(**row)
-    chat, age, stated = message.pop("chat"), message.pop("age"), message.pop("facts")
+    age, stated = message.pop("age"), message.pop("facts")
     candidate = Candidate(**row, **message, facts={each["id"]: each["closed_at"] for each in stated})
-    candidate.in_chat = bool(chat) and chat["turns"] > 1
-    candidate.among_people = candidate.in_chat and not chat["with_assistant"]
     candidate.overdue = Age(**age).overdue(scope.lifetimes, microseconds(scope.now)) if age else None
     return candidate
 

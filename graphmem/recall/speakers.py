@@ -10,6 +10,7 @@ from graphmem.core.owners import Owner
 from graphmem.inference.embedding import Vector
 from graphmem.recall.ranking.candidates import Candidate, Question
 from graphmem.store.backend import Backend
+from graphmem.text.cues import language_of
 from graphmem.text.terms import terms
 
 _WORD = regex.compile(r"\w+")
@@ -19,7 +20,7 @@ _WORD_OR_POSSESSIVE = regex.compile(r"(\w+)(?:['’]s\b)?\s*")
 def with_speakers(question: Question, candidates: Iterable[Candidate]) -> Question:
     """The question with the speakers whom it names among these. Their names are no longer its terms."""
     words = set(_WORD.findall(question.text))
-    speakers = {each.speaker for each in candidates if each.speaker and each.role == "user"}
+    speakers = {each.speaker for each in candidates if each.speaker and each.role in ("user", "assistant")}
     named = frozenset(name for name in speakers if not words.isdisjoint(name.casefold().split()))
     if named == question.speakers:
         return question
@@ -35,6 +36,19 @@ class QueryVector:
         self._guessed_speakers = _met_before(owner.uid)
         self._text = _without(query, tuple(self._guessed_speakers))
         self._vector = backend.query_threads.submit(self._embedder.query, self._text)
+        self.topic_embedder = by_topic = backend.topic_embedder()
+        self._topic = (
+            None if by_topic is self._embedder else backend.query_threads.submit(by_topic.query, query)
+        )
+        language = language_of(query)
+        self.calibrations = {
+            "vector": backend.calibration(self._embedder, language),
+            "topic": backend.calibration(by_topic, language),
+        }
+
+    def topic(self, vector: Vector) -> Vector:
+        """`vector` is the result, which serves for this too where one embedder does."""
+        return self._topic.result() if self._topic else vector
 
     def result(self, speakers: Collection[str]) -> Vector:
         text = _without(self._query, speakers)

@@ -4,16 +4,17 @@ from typing import Any
 
 from graphmem.db.database import Tx
 from graphmem.recall.loading import Loader
-from graphmem.recall.ranking.candidates import Bridge, Link, Match, Ranked
+from graphmem.recall.ranking.candidates import Bridge, Link, Ranked
 from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.seeds import Seeds
 
 _NAMING = 5
 _FURTHER = 2
 _FACTS = 5
+_PROBLEMS = 3
 _FAN_OUT = 20
 _ENTITIES_EACH = 12
-_NO_STARTS: dict[str, list[Any]] = {name: [] for name in ("naming", "sources", "closed")}
+_NO_STARTS: dict[str, list[Any]] = {name: [] for name in ("naming", "sources", "closed", "problems")}
 
 
 def spread(tx: Tx, seeds: Seeds, ranking: Ranking, loader: Loader, hops: int) -> None:
@@ -34,7 +35,8 @@ def spread(tx: Tx, seeds: Seeds, ranking: Ranking, loader: Loader, hops: int) ->
             "recall.spread",
             [name for name, wanted in options.items() if wanted],
             **_NO_STARTS | starts,
-            **loader.missing(ranking),
+            **loader.missing(loader.choose(ranking), ranking.question.moment),
+            wants_reply=ranking.question.intent["answer"] > 0.5,
             known=list(ranking.candidates),
             vector=vector and seeds.sent(vector),
             ageing=scope.everything_ages,
@@ -48,10 +50,8 @@ def spread(tx: Tx, seeds: Seeds, ranking: Ranking, loader: Loader, hops: int) ->
             if candidate := seeds.add(row["candidate"]):
                 for chunk in row["chunks"]:
                     score = chunk.pop("score")
-                    channel = "graph" if score is None else "vector"
-                    ranking.note(
-                        Match(candidate.kind, channel, score or 0.0, records=[candidate.id], **chunk)
-                    )
+                    found = chunk | {"kind": candidate.kind, "records": [candidate.id], "score": score or 0.0}
+                    ranking.note(seeds.match("graph" if score is None else "vector", found))
         for link in result["links"]:
             ranking.links.append(Link(**link | {"entity": link["entity"] and Bridge(**link["entity"])}))
         if result["links"]:
@@ -65,9 +65,13 @@ def _first_starts(ranking: Ranking, hops: int) -> dict[str, list[Any]]:
     if not hops:
         return {"closed": closed}
     unsourced = [each for each in best if ranking.candidates.keys().isdisjoint(each.sources)]
-    facts = sorted((each for each in unsourced if each.sources), key=lambda each: -ranking.relevance(each.id))
+    facts = sorted(
+        (each for each in unsourced if each.kind == "fact" and each.sources),
+        key=lambda each: -ranking.match(each.id),
+    )
     return {
         "closed": closed,
+        "problems": [each.id for each in best[:_PROBLEMS] if each.in_chat],
         "naming": [each.id for each in unsourced[:_NAMING]],
         "sources": [{"fact": each.id, "message": next(iter(each.sources))} for each in facts[:_FACTS]],
     }

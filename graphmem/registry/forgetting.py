@@ -21,8 +21,8 @@ def forget(locked: Locked, uid: str) -> ForgetResult:
 def forget_derived(locked: Locked, sources: Collection[str]) -> list[str]:
     gone: list[str] = []
     for uid, name in nodes.derived_from(locked.tx, sources).items():
-        if uid not in gone and name in registered() and registered()[name].goes_with_sources:
-            gone += forget(locked, uid).others
+        if uid not in gone and name in registered() and (follow := registered()[name].forget_with_source):
+            gone += follow(locked, uid)
     return gone
 
 

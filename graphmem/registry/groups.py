@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from graphmem.core.errors import InvalidInput
 from graphmem.core.owners import Owner
@@ -12,10 +12,6 @@ from graphmem.extraction.records import Extractor
 from graphmem.inference.llm import ChatModel
 from graphmem.store.backend import Backend
 from graphmem.store.owners import Locked
-
-if TYPE_CHECKING:
-    pass
-
 
 T = TypeVar("T")
 G = TypeVar("G", bound="Group")

@@ -15,6 +15,8 @@ from graphmem.store import nodes
 from graphmem.store.owners import Locked
 
 Node = dict[str, Any]
+Derive = Callable[[Locked, Collection[str]], object]
+"""Writes what was derived from the messages with these ids. The others have changed or gone meanwhile."""
 Loader = Callable[[Tx, Owner, Collection[str]], Sequence[Record]]
 
 
@@ -34,6 +36,16 @@ class Indexed:
     load: Loader | None = None
     """For a hit, if that leaves something out."""
     outdated_at: Callable[[Any], datetime | None] = lambda _: None
+    topic_lanes: tuple[str, ...] = ()
+    """If it is found by topic: the kinds of its chunks. Each competes only within its lane."""
+
+
+class Reserved(NamedTuple):
+    """A part of the context that one topic lane fills before other memories do."""
+
+    heading: str
+    share: float
+    most: int
 
 
 @dataclass(frozen=True)
@@ -48,6 +60,10 @@ class Shown:
     hidden: Callable[[Any], bool] = lambda _: False
     repeats_sources: bool = False
     """It adds nothing to a message that it came from."""
+    on_request: Callable[[Any], bool] = lambda _: False
+    """It stays out of ordinary chat."""
+    reserved: Mapping[str, Reserved] = field(default_factory=dict)
+    """By lane, which is also the `kind` of its records."""
 
 
 class CoreRequest(NamedTuple):
@@ -58,6 +74,7 @@ class CoreRequest(NamedTuple):
     as_of: datetime | None
     known_at: datetime | None
     session: str | None
+    project: str | None
 
 
 class CoreSection(NamedTuple):
@@ -96,12 +113,20 @@ class Drawn(NamedTuple):
     """The properties that its panel lists."""
 
 
+class Backfill(NamedTuple):
+    """The job that derives a kind from what was stored before its schema version."""
+
+    since_schema: int
+    job: str
+
+
 class Exported(NamedTuple):
     """An export holds every node and link. This is what a restore mends where they meet stored ones."""
 
     chain_heads: tuple[str, ...] = ()
     """The relationships that point to the newest version of a chain."""
     mend: Callable[[Locked], object] | None = None
+    backfill: Backfill | None = None
 
 
 class Archived(NamedTuple):
@@ -133,8 +158,8 @@ class Kind:
     """With none, `get` and `forget` do not know the kind."""
     forget: Callable[[Locked, str], ForgetResult | list[str]] | None = None
     """Returns what went. With none, a record goes only with what it was derived from."""
-    goes_with_sources: bool = False
-    """It is forgotten with any node that it is DERIVED_FROM."""
+    forget_with_source: Callable[[Locked, str], list[str]] | None = None
+    """For when a node that it is DERIVED_FROM is forgotten."""
     indexed: Indexed | None = None
     shown: Shown = field(default_factory=Shown)
     core_memory: CoreMemory | None = None
@@ -146,5 +171,5 @@ class Kind:
     """A file of statements, each of which returns the ids of the nodes that break its rule."""
     jobs: Mapping[str, Callable[..., object]] = field(default_factory=dict)
     """By name. Each is called with the services, the owner and the arguments that were queued."""
-    from_messages: Callable[[Services, Owner, Analysis], Callable[[Locked], object]] | None = None
-    """Runs its models on a message that was just read, and returns the write."""
+    from_messages: Callable[[Services, Owner, Sequence[Analysis]], Derive] | None = None
+    """Runs its models on the messages that were just read, and returns the write."""

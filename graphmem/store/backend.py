@@ -14,7 +14,8 @@ from graphmem.core.owners import Owner
 from graphmem.core.times import Clock, instant
 from graphmem.db.database import Database, Tx
 from graphmem.db.migrations import FILTERED_SEARCH_SINCE, migrate, server_version
-from graphmem.inference.embedding import DEFAULT_MODELS, Embedder, LangChainEmbedder
+from graphmem.inference.calibration import Calibration, calibrate
+from graphmem.inference.embedding import DEFAULT_MODELS, TOPIC_MODELS, Embedder, LangChainEmbedder
 from graphmem.inference.onnx_model import OnnxModel
 from graphmem.inference.sentence_model import SentenceModel
 from graphmem.local.folders import default_store
@@ -39,6 +40,11 @@ def build_embedder(choice: "str | Path | Embeddings") -> Embedder:
     if not isinstance(choice, str) and hasattr(choice, "embed_documents") and hasattr(choice, "embed_query"):
         return LangChainEmbedder(choice)
     raise InvalidInput("embedder must be a sentence-transformers name or folder, or a LangChain Embeddings.")
+
+
+def topic_embedder_beside(embedder: Embedder, stored_name: str) -> Embedder:
+    """The name is the one that the store knows its embedder by, so every process chooses alike."""
+    return OnnxModel(TOPIC_MODELS[stored_name]) if stored_name in TOPIC_MODELS else embedder
 
 
 class Backend:
@@ -80,6 +86,7 @@ class Backend:
         else:
             self._embedder = embedder
         self.embedder_id: str | None = None
+        self._calibrations: dict[tuple[str, str], Calibration] = {}
         settings.ensure_vector_index(database, stored, filtered=self.filtered_search)
 
     def check_embedder(self) -> None:
@@ -98,8 +105,23 @@ class Backend:
             if self.embedder_id is None:
                 stored = settings.bind_embedder(self.database, self._embedder)
                 settings.ensure_vector_index(self.database, stored, filtered=self.filtered_search)
+                self._calibrations = {}
+                if not self._embedder.loadable:
+                    known = settings.calibration(self.database, stored, self._embedder)
+                    self._calibrations[self._embedder.name, stored["language"]] = known
+                self._topic_embedder = topic_embedder_beside(self._embedder, stored["embedder"])
                 self.embedder_id = stored["embedder_id"]
         return self._embedder
+
+    def topic_embedder(self) -> Embedder:
+        """For chunks that are found by topic. Its vectors have the embedder's size, and share its index."""
+        self.embedder()
+        return self._topic_embedder
+
+    def calibration(self, embedder: Embedder, language: str) -> Calibration:
+        if (embedder.name, language) not in self._calibrations:
+            self._calibrations[embedder.name, language] = calibrate(embedder, language)
+        return self._calibrations[embedder.name, language]
 
     def now(self) -> datetime:
         return instant(self._clock(), "The clock's time")

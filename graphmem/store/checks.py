@@ -37,6 +37,10 @@ def positive_seconds(value: object, what: str) -> float:
     return float(checked(value, what, "a positive number of seconds", float, gt=0, allow_inf_nan=False))
 
 
+def fraction(value: object, what: str) -> float:
+    return float(checked(value, what, "a number from 0 to 1", float, ge=0, le=1))
+
+
 def optional_flag(value: object, what: str) -> bool | None:
     return None if value is None else bool(checked(value, what, "True or False", bool))
 

@@ -34,6 +34,8 @@ class Chunk:
     project_token: str = scope_token(None)
     session_token: str = scope_token(None)
     embedding: Vector | None = None
+    by_topic: bool = False
+    """Its vector is the topic embedder's."""
 
     @property
     def embedded_text(self) -> str:
@@ -80,6 +82,16 @@ def embedded_texts(tx: Tx, ids: Collection[str]) -> dict[str, str]:
     return {row["uid"]: embedded_text(row["heading"], row["text"]) for row in rows}
 
 
+def vectors_for(stored: Sequence[dict[str, Any]], embedder: Embedder, by_topic: Embedder) -> list[Vector]:
+    """New vectors for chunks, from their properties."""
+    made = {}
+    for topical, model in ((False, embedder), (True, by_topic)):
+        own = [each for each in stored if bool(each.get("by_topic")) == topical]
+        vectors = model.documents([embedded_text(each.get("heading"), each["text"]) for each in own])
+        made[topical] = iter(vectors)
+    return [next(made[bool(each.get("by_topic"))]) for each in stored]
+
+
 def delete_of(locked: Locked, records: Collection[str]) -> None:
     locked.tx.run("chunks.delete_of", uids=list(records))
 
@@ -92,6 +104,7 @@ def properties(chunk: Chunk, owner: Owner, now: datetime) -> dict[str, Any]:
         "kind": chunk.kind,
         "text": chunk.text,
         "heading": chunk.heading,
+        "by_topic": chunk.by_topic or None,
         "terms": " ".join(terms(chunk.embedded_text)),
         "project_hash": chunk.project_token,
         "session_hash": chunk.session_token,

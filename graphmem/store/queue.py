@@ -40,6 +40,10 @@ def anything_due(tx: Tx, now: datetime, *, has_llm: bool) -> bool:
     return bool(tx.value("queue.anything_due", now=microseconds(now), has_llm=has_llm))
 
 
+def has_job(tx: Tx, names: Sequence[str]) -> bool:
+    return bool(tx.value("queue.has_job", jobs=names, never=NEVER))
+
+
 def claim(
     tx: Tx,
     lease: str,

@@ -6,6 +6,7 @@ from graphmem.core.errors import IncompatibleStore
 from graphmem.core.ids import new_id
 from graphmem.db.database import Database, Tx
 from graphmem.db.migrations import await_indexes
+from graphmem.inference.calibration import Calibration, calibrate
 from graphmem.inference.embedding import Embedder, same_model
 
 
@@ -38,6 +39,15 @@ def bind_embedder(database: Database, embedder: Embedder) -> dict[str, Any]:
             "first; reembed() then changes it to another."
         )
     return settings
+
+
+def calibration(database: Database, settings: dict[str, Any], embedder: Embedder) -> Calibration:
+    """Kept for an embedder whose calls may cost time and money."""
+    if settings.get("calibrated") != settings["embedder_id"]:
+        measured = calibrate(embedder, settings["language"])
+        settings = {"calibration": list(measured), "calibrated": settings["embedder_id"]}
+        database.write(lambda tx: tx.run("store.update", settings=settings))
+    return Calibration(*settings["calibration"])
 
 
 def ensure_vector_index(database: Database, settings: dict[str, Any], *, filtered: bool) -> None:

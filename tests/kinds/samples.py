@@ -39,6 +39,10 @@ def sessions(memory):
     memory.user("alice").session("s").summary()
 
 
+def statements(memory):
+    memory.user("alice").statements.add("I cannot eat marzipan.", kind="preference")
+
+
 def blocks(memory):
     memory.user("alice").blocks.set("pantry", "marzipan")
 

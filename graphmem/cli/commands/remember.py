@@ -30,6 +30,7 @@ _RECALL_OPTIONS = (
         "--channel", "channels", multiple=True, help="Only this index: vector or keywords.  [default: both]"
     ),
     click.option("--rerank", is_flag=True, help="Have a cross-encoder read the best candidates. Slower."),
+    click.option("--min-relevance", type=float, help="From 0 to 1.  [default: 0 for recall, else 0.3]"),
 )
 
 
@@ -89,10 +90,15 @@ def recall(user: "UserMemory", query: str, **options: Any) -> Shown:
 @click.argument("query")
 @click.option("--budget", type=int, default=2000, show_default=True, help="In tokens.")
 @click.option("--current-session", help="The chat that is in the prompt already.")
+@click.option(
+    "--previous-turn", "previous_turns", multiple=True, help="What a follow-up follows. Repeatable."
+)
 @recall_options
 def context(user: "UserMemory", query: str, **options: Any) -> Shown:
     """Print text for a prompt about QUERY."""
     packed = user.context(query, **given_options(options))
+    if not packed.text:
+        click.echo("Nothing that is known is relevant to this.", err=True)
     return Shown(packed, packed.text)
 
 

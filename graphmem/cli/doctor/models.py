@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from graphmem.cli.doctor.findings import Finding
-from graphmem.inference.embedding import DEFAULT_MODELS
+from graphmem.inference.embedding import DEFAULT_MODELS, TOPIC_MODELS
 from graphmem.inference.onnx_model import export_folder
 from graphmem.local.pipelines import pipeline_folder
 
@@ -24,6 +24,8 @@ def check_models(settings: Mapping[str, Any], given: Mapping[str, Any]) -> Itera
     name = given.get("embedder") or settings.get("embedder", default)
     if "embedder" in given or settings.get("embedder_is_loadable", True):
         yield _embedder(name)
+        if topics := TOPIC_MODELS.get(name):
+            yield _exported("Topic encoder", topics)
     else:
         yield Finding("Embedder", "note", f"{name}, from LangChain", "Pass it as embedder= on every open")
     yield _fetched("Extractor", _PIPELINE, *pipeline_folder(_PIPELINE), ["config.cfg", "parser/model"])
@@ -34,8 +36,7 @@ def check_models(settings: Mapping[str, Any], given: Mapping[str, Any]) -> Itera
 
 def _embedder(name: str) -> Finding:
     if name in DEFAULT_MODELS.values():
-        folder = export_folder(name)
-        return _fetched("Embedder", name, folder, folder, ["model.onnx", "tokenizer.json", "settings.json"])
+        return _exported("Embedder", name)
     if Path(name).is_dir():
         return Finding("Embedder", "ok", name)
     from huggingface_hub import try_to_load_from_cache
@@ -48,6 +49,11 @@ def _embedder(name: str) -> Finding:
     if is_cached:
         return Finding("Embedder", "ok", name)
     return Finding("Embedder", "note", f"{name} is not fetched yet", _FETCH_NOW)
+
+
+def _exported(check: str, name: str) -> Finding:
+    folder = export_folder(name)
+    return _fetched(check, name, folder, folder, ["model.onnx", "tokenizer.json", "settings.json"])
 
 
 def _fetched(check: str, name: str, fetched: Path, model: Path, files: list[str]) -> Finding:

@@ -17,12 +17,12 @@ from graphmem.kinds.tasks import store as tasks
 from graphmem.kinds.tasks.records import Task
 from graphmem.knowledge import facts
 from graphmem.messages import store as messages
-from graphmem.recall.scope import Scope
+from graphmem.recall.scope import RELEVANT, Scope
 from graphmem.registry import indexing, lookup
 from graphmem.registry.groups import Group
 from graphmem.registry.indexing import IndexEntry, entry_for
 from graphmem.store import chunks, nodes
-from graphmem.store.checks import optional_flag, several, whole_number
+from graphmem.store.checks import fraction, optional_flag, several, whole_number
 from graphmem.store.owners import Locked
 from graphmem.text.names import name_key
 from graphmem.text.tokens import clip
@@ -123,11 +123,18 @@ class Decisions(Group):
         return self._write(write)
 
     def why(
-        self, question: str, k: int = 5, *, project: str | None = None, as_of: Time | None = None
+        self,
+        question: str,
+        k: int = 5,
+        *,
+        project: str | None = None,
+        as_of: Time | None = None,
+        min_relevance: float = RELEVANT,
     ) -> DecisionList:
         """The decisions that answer the question, best first. A superseded one comes with its successor."""
+        floor = fraction(min_relevance, "min_relevance")
         question, k = self._checks.text(question, "The question"), whole_number(k, "k", most=_MOST_FOUND)
-        return DecisionList(why(self._backend, self._scope(project, as_of), question, k))
+        return DecisionList(why(self._backend, self._scope(project, as_of), question, k, floor))
 
     def similar(self, situation: str, k: int = 5, *, project: str | None = None) -> DecisionList:
         """Past decisions in situations like this one, each with its `outcomes`."""

@@ -1,41 +1,47 @@
 """The decisions that the LLM tier finds in messages."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Sequence
 
 from graphmem.core.owners import Owner
 from graphmem.extraction.proposals import ProposedDecision, stands_in
 from graphmem.kinds.decisions import store
 from graphmem.kinds.decisions.records import Decision
 from graphmem.knowledge.updates import Analysis
+from graphmem.messages.store import QueuedMessage
 from graphmem.registry import indexing
 from graphmem.registry.groups import Services
 from graphmem.registry.indexing import IndexEntry
+from graphmem.registry.kind import Derive
 from graphmem.store import chunks, nodes
 from graphmem.store.backend import Backend
 from graphmem.store.owners import Locked
 from graphmem.text.names import name_key
 
-if TYPE_CHECKING:
-    pass
 
-
-def from_message(services: Services, owner: Owner, analysis: Analysis) -> Callable[[Locked], None]:
-    message = analysis.unread.message
+def from_messages(services: Services, owner: Owner, analyses: Sequence[Analysis]) -> Derive:
     # A shared space has no decisions.
-    proposed = analysis.decisions if owner.kind == "user" else []
-    decided = [_decision(services.backend, owner, analysis, each) for each in proposed]
+    decided = [
+        (analysis.unread, [_decision(services.backend, owner, analysis, each) for each in analysis.decisions])
+        for analysis in (analyses if owner.kind == "user" else ())
+    ]
 
-    def write(locked: Locked) -> None:
-        if analysis.unread.revision > 1:
-            for old in store.load(locked.tx, owner, nodes.derived_from(locked.tx, [message.id])):
-                if old.id == _decision_id(owner, old) and not stands_in(old.text, message.text):
-                    store.forget(locked, old.id)
-        for decision, entry in decided:
-            if not indexing.exists(locked, decision.id):
-                store.record(locked, decision, [message.id], entry)
+    def write(locked: Locked, current: Collection[str]) -> None:
+        for unread, decisions in decided:
+            if unread.message.id in current:
+                _write(locked, unread, decisions)
 
     return write
+
+
+def _write(locked: Locked, unread: QueuedMessage, decided: list[tuple[Decision, IndexEntry]]) -> None:
+    message, owner = unread.message, locked.owner
+    if unread.revision > 1:
+        for old in store.load(locked.tx, owner, nodes.derived_from(locked.tx, [message.id])):
+            if old.id == _decision_id(owner, old) and not stands_in(old.text, message.text):
+                store.forget(locked, old.id)
+    for decision, entry in decided:
+        if not indexing.exists(locked, decision.id):
+            store.record(locked, decision, [message.id], entry)
 
 
 def _decision(

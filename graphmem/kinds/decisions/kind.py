@@ -2,7 +2,7 @@
 
 from graphmem.core.times import day
 from graphmem.kinds.decisions import store
-from graphmem.kinds.decisions.extracted import from_message
+from graphmem.kinds.decisions.extracted import from_messages
 from graphmem.kinds.decisions.records import Decision, Outcome
 from graphmem.registry.kind import Drawn, Indexed, Kind, Shown, from_properties
 from graphmem.text.tokens import clip
@@ -22,7 +22,7 @@ DECISION = Kind(
     ("Decision",),
     load=store.load,
     forget=store.forget,
-    goes_with_sources=True,
+    forget_with_source=store.forget,
     indexed=Indexed(
         texts=lambda d: ["\n".join(d.lines()), d.text],
         names=lambda d: [
@@ -31,11 +31,16 @@ DECISION = Kind(
         ],
         outdated_at=lambda d: d.superseded_at,
     ),
-    shown=Shown("Decisions", _label, lambda decision, room: clip("\n".join(decision.lines()), room)),
+    shown=Shown(
+        "Decisions",
+        _label,
+        lambda decision, room: clip("\n".join(decision.lines()), room),
+        on_request=lambda decision: decision.superseded_by is not None,
+    ),
     drawn=Drawn(
         1, 0.2, group="decision", radius=13, closed_as="superseded", details=("chosen_because", "reasoning")
     ),
-    from_messages=from_message,
+    from_messages=from_messages,
 )
 CONSTRAINT = Kind("constraint", ("Constraint",), drawn=_part(6))
 ALTERNATIVE = Kind("alternative", ("Alternative",), drawn=_part(6, "rejected_because"))

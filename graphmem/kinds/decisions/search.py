@@ -12,15 +12,15 @@ from graphmem.text.terms import terms
 _CAPITALISED = regex.compile(r"(?<=\w\W+)\w*\p{Lu}\w*")
 _CANDIDATES = 15
 _KEYWORDS_KEPT = 0.15
-_BY_KEYWORDS = ("keywords", "terms", "opens_with")
+_BY_KEYWORDS = ("keywords", "terms", "brings_up", "opens_with")
 _NAMES_AN_ALTERNATIVE = 3.0
 
 
-def matching(backend: Backend, scope: Scope, text: str, k: int) -> list[Decision]:
+def matching(backend: Backend, scope: Scope, text: str, k: int, floor: float = 0.0) -> list[Decision]:
     """Among a few dozen decisions any shared word looks rare, so keywords count for less than in recall."""
     asked = set(terms(text))
     scored = []
-    for hit in recall(backend, scope, text, max(k, _CANDIDATES), Method(hops=0)):
+    for hit in recall(backend, scope, text, max(k, _CANDIDATES), Method(hops=0, floor=floor)):
         if isinstance(hit.record, Decision):
             named = any(words and words <= asked for words in map(set, map(terms, hit.record.alternatives)))
             discount = (1 - _KEYWORDS_KEPT) * sum(hit.explanation.get(part, 0.0) for part in _BY_KEYWORDS)
@@ -28,10 +28,12 @@ def matching(backend: Backend, scope: Scope, text: str, k: int) -> list[Decision
     return [decision for _, decision in sorted(scored, key=lambda each: -each[0])[:k]]
 
 
-def why(backend: Backend, scope: Scope, question: str, k: int) -> list[Decision]:
+def why(backend: Backend, scope: Scope, question: str, k: int, floor: float) -> list[Decision]:
     """A superseded decision comes with the one that stands, and after it unless it is asked for by name."""
     ordered: dict[str, Decision] = {}
-    for found in matching(backend, scope, question, k):
+    for found in matching(backend, scope, question, k, floor):
+        if floor and _is_on_something_else(question, found):
+            continue
         current = _in_force(backend, scope, found)
         for decision in (found, current) if _names_only(question, found, current) else (current, found):
             ordered.setdefault(decision.id, decision)
@@ -47,6 +49,13 @@ def _in_force(backend: Backend, scope: Scope, decision: Decision) -> Decision:
             break
         decision = newer[0]
     return decision
+
+
+def _is_on_something_else(question: str, decision: Decision) -> bool:
+    """ "Why not MongoDB?" is near any decision on databases, but is answered only by one that names it."""
+    names, asked = set(terms(" ".join(_CAPITALISED.findall(question)))), set(terms(question))
+    held = terms(" ".join(decision.lines()))
+    return bool(names) and len(asked - names) <= 1 and not any(h.startswith(tuple(names)) for h in held)
 
 
 def _names_only(question: str, old: Decision, current: Decision) -> bool:

@@ -11,7 +11,7 @@ EXAMPLE = Kind(
     indexed=Indexed(
         texts=lambda each: [each.question], session=lambda each: store.index_scope(each.namespace)
     ),
-    shown=Shown("Cypher that worked", text=lambda example, _: example.text),
+    shown=Shown("Cypher that worked", text=lambda example, _: example.text, on_request=lambda _: True),
     drawn=Drawn(2.5, 0.6),
 )
 QUERY = Kind("cypher_query", ("CypherQuery",))

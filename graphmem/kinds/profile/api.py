@@ -1,7 +1,5 @@
 """`user.profile`"""
 
-from typing import TYPE_CHECKING
-
 from graphmem.core.ids import new_id
 from graphmem.core.records import Results
 from graphmem.core.times import Time, optional_instant
@@ -9,9 +7,6 @@ from graphmem.kinds.profile.prose import refresh_profile
 from graphmem.knowledge import profile
 from graphmem.knowledge.records import ProfileVersion
 from graphmem.registry.groups import Group
-
-if TYPE_CHECKING:
-    pass
 
 
 class Profile(Group):

@@ -67,7 +67,7 @@ SUMMARY = Kind(
     ("Summary",),
     load=store.load,
     forget=lambda locked, uid: store.forget_from(locked, [uid]),
-    goes_with_sources=True,
+    forget_with_source=lambda locked, uid: store.forget_from(locked, [uid]),
     indexed=Indexed(),
     core_memory=CoreMemory(_query, _sections),
     drawn=Drawn(2.5, 0.6, plural="summaries", closed_as="replaced"),

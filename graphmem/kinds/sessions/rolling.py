@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from graphmem.core.ids import new_id
 from graphmem.core.owners import Owner
@@ -17,9 +17,6 @@ from graphmem.registry.groups import Services
 from graphmem.registry.indexing import entry_for
 from graphmem.store.owners import Locked
 from graphmem.text.tokens import count_tokens
-
-if TYPE_CHECKING:
-    pass
 
 _TOKENS_A_CALL = 6000
 

@@ -1,12 +1,16 @@
 """What recall knows of a memory while it ranks. Times are microseconds since 1970."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
 class Match(NamedTuple):
-    """One index's score for one chunk. The channel "graph" has none: the chunk was only reached."""
+    """One index's score for one chunk. The channel "graph" has none: the chunk was only reached.
+
+    `kind` is the chunk's, which in the channel "topic" is its lane.
+    """
 
     kind: str
     channel: str
@@ -14,6 +18,8 @@ class Match(NamedTuple):
     chunk: str
     terms: str
     records: list[str]
+    closeness: float | None = None
+    """The cosine, on the scale of the embedder's calibration."""
 
 
 class Bridge(NamedTuple):
@@ -26,7 +32,7 @@ class Bridge(NamedTuple):
 
 
 class Link(NamedTuple):
-    """One hop: `how` is "turn", "entity", "replaced" or "source"."""
+    """One hop: `how` is "turn", "entity", "replaced", "solution" or "source"."""
 
     origin: str
     how: str
@@ -53,20 +59,24 @@ class Candidate:
     traits: Collection[str] = ()
     overdue: float | None = None
     """How many of its own lifetimes it is past its TTL, if it is."""
-    among_people: bool = False
-    """It is a turn of a session in which no assistant speaks."""
+    queued: bool = False
+    wording: str | None = None
+    """Equal for repeats."""
     facts: dict[str, int | None] = field(default_factory=dict)
-    """The facts that a message states, each with the time when something else closed it."""
+    """The facts and statements in a message, each with the time when something else closed it."""
 
     valid_from: int | None = None
     valid_to: int | None = None
     personal: bool = False
     sources: dict[str, str | None] = field(default_factory=dict)
-    """A fact's messages, newest first, each with its session."""
+    """The messages of a fact or statement, newest first, each with its session."""
+
+    spoken_for: bool = False
+    """It is a sentence of a message that can be recalled, and which takes its place among the hits."""
 
     def closed_facts(self, moment: int) -> list[str]:
         """The facts that make it outdated at that moment: a message's, or the fact itself."""
-        ends = {self.id: self.valid_to} if self.kind == "fact" else self.facts
+        ends = {self.id: self.valid_to} if self.valid_to is not None else self.facts
         return [fact for fact, end in ends.items() if end is not None and end <= moment]
 
 
@@ -83,10 +93,10 @@ class Question:
     speakers: frozenset[str] = frozenset()
     """The speakers whom it names."""
     periods: tuple[tuple[int, int], ...] = ()
-    about_assistant: bool = False
-    keyword_trust: float = 1.0
-    asks_when: bool = False
-    asks_for_earlier: bool = False
+    in_bigrams: float = 0.0
+    """The share of it that is in scripts whose keywords are pairs of characters."""
+    intent: Mapping[str, float] = field(default_factory=lambda: defaultdict(float))
+    """How likely each label of the questions' classifier is."""
 
 
 AHEAD = 0.01

@@ -2,46 +2,55 @@
 
 from collections.abc import Collection, Mapping
 
-from graphmem.recall.ranking.candidates import Link, Ranked
+from graphmem.recall.ranking.candidates import Candidate, Link, Ranked
 from graphmem.recall.ranking.coverage import Coverage
-from graphmem.recall.ranking.signals import WEIGHTS
 
 _NEAR = 2
 
 
 def spread(
-    turns: list[Ranked], relevance: Mapping[str, float], coverage: Coverage, seeds: Collection[str]
+    turns: list[Ranked],
+    match: Mapping[str, float],
+    coverage: Coverage,
+    seeds: Collection[str],
+    weights: Mapping[str, float],
 ) -> None:
-    """`turns` are of one session. Between people a topic runs on, but an assistant's turns stand alone."""
+    """`turns` are of one session. What two of them pass to each other depends on their roles alone."""
     turns.sort(key=lambda each: (each.candidate.at, each.candidate.turn))
-    among_people = turns[0].candidate.among_people
 
     def pass_on(origin: Ranked, target: Ranked, part: str) -> None:
         source, uid = origin.candidate.id, target.candidate.id
         if source in seeds and target.lift(
-            part, WEIGHTS[part] * relevance[source], relevance[uid] if uid in seeds else None
+            part, weights[part] * match[source], match[uid] if uid in seeds else None
         ):
             target.via = Link(source, "turn", uid)
 
-    session = WEIGHTS["session"] * max(relevance[each.candidate.id] for each in turns) if among_people else 0
+    session = weights["session"] * max(match[each.candidate.id] for each in turns)
     said_before = 0
     for place, each in enumerate(turns):
         turn = each.candidate
         own = lately = coverage.held[turn.id]
         for other in turns[place - _NEAR if place > _NEAR else 0 : place]:
             earlier = other.candidate
-            distance = abs(turn.turn - earlier.turn)
-            if among_people and distance <= _NEAR:
-                lately |= coverage.held[earlier.id]
-                forward = "answers" if "asks" in earlier.traits else "turn_before"
-                pass_on(other, each, forward if distance == 1 else "turn_nearby")
-                pass_on(each, other, "turn_after" if distance == 1 else "turn_nearby")
-            elif distance == 1 and turn.role == "assistant" and earlier.role == "user":
-                pass_on(each, other, "reply")
+            if (distance := abs(turn.turn - earlier.turn)) <= _NEAR:
+                # An assistant's long turn holds most words of its topic, whatever is said next.
+                lately |= coverage.held[earlier.id] * (earlier.role != "assistant")
+                forward, back = _relation(earlier, turn) if distance == 1 else ("turn_nearby",) * 2
+                pass_on(other, each, forward)
+                pass_on(each, other, back)
         if session:
             each.add("session", session)
-        if among_people and lately:
-            each.add("topic", WEIGHTS["topic"] * coverage.share(lately))
-            if new := own & ~said_before:
-                each.add("brings_up", WEIGHTS["brings_up"] * coverage.share(new))
-                said_before |= own
+        if lately & ~own:
+            each.add("terms_before", weights["terms_before"] * coverage.share(lately & ~own))
+        if new := own & ~said_before:
+            each.add("brings_up", weights["brings_up"] * coverage.share(new))
+            said_before |= own
+
+
+def _relation(earlier: Candidate, later: Candidate) -> tuple[str, str]:
+    """The parts that the later of two adjacent turns gets, and the earlier."""
+    if later.role == "assistant":
+        return "request", "reply"
+    if earlier.role == "assistant":
+        return "answers" if "ends_asking" in earlier.traits else "reply_before", "turn_after"
+    return "answers" if "asks" in earlier.traits else "turn_before", "turn_after"

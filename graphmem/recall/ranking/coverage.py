@@ -25,6 +25,9 @@ class Coverage:
         # About as many again are taken to hold none of the terms.
         among = 2 * len(self._noted)
         rarity = {bit: log((among + 1) / (count + 0.5)) for bit, count in self._holders.items() if count}
+        self._found = sum(rarity.values()) / (
+            sum(rarity.values()) + (len(self._bits) - len(rarity)) * log((among + 1) / 0.5) or 1
+        )
         self._weights = {bit: value / sum(rarity.values()) for bit, value in rarity.items()}
 
     def note(self, match: Match) -> None:
@@ -43,7 +46,11 @@ class Coverage:
             self.opens_with[record] |= opening
 
     def share(self, terms: int) -> float:
-        """How much of the question they make up, from 0 to 1."""
+        """How much they make up, from 0 to 1, of the question's terms that any seed holds."""
         if terms not in self._shares:
             self._shares[terms] = sum(weight for bit, weight in self._weights.items() if terms & bit)
         return self._shares[terms]
+
+    def share_of_all(self, record: str) -> float:
+        """The same for a record, where a term that nothing holds counts as the rarest."""
+        return self.share(self.held[record]) * self._found

@@ -6,16 +6,27 @@ from graphmem.recall.ranking.candidates import AHEAD, Candidate, Link, Question,
 
 _OUTDATED = -0.5
 _REPEATS_ITS_SOURCE = -3.0
+_NOT_SPEECH = -5.0
+_PAST_TTL = -2.5
+RECENCY = 0.03
+"""Only enough to break a near tie."""
 _MOST_RESTATEMENTS = 4
 _RESTATES_IN_EACH = 0.35
 _RESTATES_IN_BOTH = 0.5
 _DAY = 86_400_000_000
 
 
+def by_policy(candidate: Candidate) -> dict[str, float]:
+    parts = {"not_speech": _NOT_SPEECH} if candidate.role in ("system", "tool") else {}
+    if candidate.overdue is not None:
+        parts["past_ttl"] = _PAST_TTL * (1 + min(candidate.overdue, 1.0))
+    return parts
+
+
 def put_restatements_in_order(
     scored: Mapping[str, Ranked],
     question: Question,
-    relevance: Mapping[str, float],
+    match: Mapping[str, float],
     similarity: Mapping[str, Mapping[str, float]],
 ) -> None:
     """A change that gave no fact shows as a few turns, days apart, that stand out by meaning and words.
@@ -25,14 +36,14 @@ def put_restatements_in_order(
     turns = [each for each in scored.values() if each.candidate.role == "user" and not each.candidate.overdue]
     if not turns:
         return
-    best = max(turns, key=lambda each: relevance[each.candidate.id])
-    floor = _RESTATES_IN_BOTH * relevance[best.candidate.id]
+    best = max(turns, key=lambda each: match[each.candidate.id])
+    floor = _RESTATES_IN_BOTH * match[best.candidate.id]
     group = [
-        each for each in turns if relevance[each.candidate.id] >= floor and _restates(each, best, similarity)
+        each for each in turns if match[each.candidate.id] >= floor and _restates(each, best, similarity)
     ]
     if len(group) > _MOST_RESTATEMENTS:
         return
-    earliest_first = question.asks_for_earlier
+    earliest_first = question.intent["earlier"] > 0.5
     group.sort(key=lambda each: each.candidate.at, reverse=earliest_first)
     for place, each in enumerate(group):
         outdone = [
@@ -72,6 +83,28 @@ def put_current_first(
         if current and current.score < best[link.origin] + AHEAD:
             current.add("replaces", best[link.origin] + AHEAD - current.score)
             current.via = current.via if link.target in seeds else link
+
+
+def put_solutions_after_problems(scored: Mapping[str, Ranked], links: Iterable[Link]) -> None:
+    """The reply that solved a problem follows it at once, though it may share no word with the question."""
+    for link in links:
+        if link.how == "solution" and link.origin in scored and (reply := scored.get(link.target)):
+            lift = scored[link.origin].score - AHEAD - reply.score
+            reply.add("solves", max(lift, 0.0))
+            reply.via = link if lift > 0 else reply.via
+
+
+def put_repeats_last(order: list[Ranked]) -> list[Ranked]:
+    first: dict[object, Ranked] = {}
+    for each in order:
+        said = each.candidate
+        first.setdefault((said.wording, said.role, said.speaker) if said.wording else said.id, each)
+    kept = set(first.values())
+    repeats = [each for each in order if each not in kept]
+    drop = repeats and order[-1].score - repeats[0].score - AHEAD
+    for each in repeats:
+        each.add("repeat", drop or 0.0)
+    return [*first.values(), *repeats]
 
 
 def put_sources_first(scored: Mapping[str, Ranked]) -> None:

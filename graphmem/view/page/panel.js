@@ -64,7 +64,7 @@ function recallResults() {
     query && element("p", { className: "lead" }, query),
     ...rows,
     missing > 0 && note(`Not drawn: ${counted(missing, "hit")}, past the limit or not in this memory.`),
-    !rows.length && !missing && note("Nothing was recalled."),
+    !rows.length && !missing && note("Nothing was recalled. Nothing that is known is relevant to this."),
   ];
 }
 

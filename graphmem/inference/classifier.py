@@ -1,0 +1,54 @@
+"""Logistic regression over a text's cues and, for an encoder that it was fitted with, its vector.
+
+`training/classifiers.py` fits the files in `fitted/`.
+"""
+
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from graphmem.inference.embedding import Vector
+from graphmem.text.cues import cues, language_of
+
+CUES_ALONE = "cues"
+Labels = dict[str, float]
+"""The probability of each label."""
+
+
+class Classifier:
+    """Its `classes` exclude each other. Any of its `flags` may hold beside them."""
+
+    def __init__(self, name: str) -> None:
+        with (files(__package__) / "fitted" / f"{name}.npz").open("rb") as file, np.load(file) as stored:
+            self._arrays = dict(stored)
+        self._classes, self._flags = self._arrays["classes"].tolist(), self._arrays["flags"].tolist()
+        self.common_terms = frozenset(self._arrays["common_terms"].tolist())
+        """The keywords that many of its examples have, whatever they are about."""
+        self._rows = {cue: row for row, cue in enumerate(self._arrays["vocabulary"].tolist())}
+
+    def knows(self, encoder: str, text: str) -> bool:
+        return f"{head_name(encoder, language_of(text))}.bias" in self._arrays
+
+    def __call__(self, text: str, encoder: str = "", vector: Vector | None = None) -> Labels:
+        head = head_name(encoder, language_of(text)) if vector and self.knows(encoder, text) else CUES_ALONE
+        rows = [self._rows[cue] for cue in cues(text) if cue in self._rows]
+        weights = self._arrays[f"{head}.cues"][sorted(rows)].astype(np.float32)
+        logits = self._arrays[f"{head}.bias"] + weights.sum(axis=0) * cue_value(len(rows))
+        if head != CUES_ALONE:
+            logits += np.asarray(vector, np.float32) @ self._arrays[f"{head}.vector"]
+        odds, count = np.exp(logits.clip(-30, 30)), len(self._classes)
+        shares = [*(odds[:count] / odds[:count].sum()), *(odds[count:] / (1 + odds[count:]))]
+        return dict(zip([*self._classes, *self._flags], map(float, shares), strict=True))
+
+
+def head_name(encoder: str, language: str) -> str:
+    return f"{encoder.rpartition('/')[2]}.{language}"
+
+
+def cue_value(count: int) -> float:
+    """Each cue of a long text counts for less."""
+    return float(max(count, 1) ** -0.5)
+
+
+classifier = cache(Classifier)

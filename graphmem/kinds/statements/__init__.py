@@ -1,0 +1,1 @@
+"""The user's own sentences that are worth keeping: instructions, preferences, plans and the rest."""

@@ -1,0 +1,81 @@
+"""`user.statements`"""
+
+from graphmem.core.errors import InvalidInput
+from graphmem.core.ids import new_id
+from graphmem.core.records import Results
+from graphmem.core.times import Time, holds_at
+from graphmem.inference.classifier import classifier
+from graphmem.kinds.statements import store
+from graphmem.kinds.statements.finding import Found, traits_of
+from graphmem.kinds.statements.reading import calibrations_for
+from graphmem.kinds.statements.records import STATEMENT_KINDS, Statement, StatementKind
+from graphmem.registry import lookup
+from graphmem.registry.groups import Group
+from graphmem.store.checks import optional_flag
+from graphmem.store.owners import Locked
+from graphmem.text.chunking import CHUNK_BYTES
+
+
+class Statements(Group):
+    """The user's own sentences that are worth keeping. `add` on the user finds them in messages."""
+
+    def add(
+        self,
+        text: str,
+        kind: StatementKind = "personal",
+        *,
+        topical: bool | None = None,
+        project: str | None = None,
+        at: Time | None = None,
+    ) -> Statement:
+        """`topical` says whether an instruction is only for some requests. By default its words decide."""
+        text = self._checks.text(self._checks.filled(text, "text").strip(), "text", limit=CHUNK_BYTES)
+        if optional_flag(topical, "topical") is not None and kind != "instruction":
+            raise InvalidInput(
+                'Only an instruction can be topical. Pass kind="instruction", or leave it out.'
+            )
+        moment, project = self._not_in_future(at, "at"), self._checks.optional_name(project, "project")
+        embedder = self._backend.topic_embedder()
+        [vector] = embedder.documents([text])
+        labels = classifier("sentences")(text, embedder.name, vector)
+        traits = traits_of(_known(kind), labels if topical is None else labels | {"topical": topical})
+        statement = Statement(
+            id=new_id(), text=text, kind=kind, at=moment, project=project, topical="topical" in traits
+        )
+        found = [Found(statement, traits, vector)]
+        calibrations = calibrations_for(self._backend, found)
+
+        def write(locked: Locked) -> Statement:
+            store.add(locked, found, calibrations)
+            return store.load(locked.tx, self._owner, [statement.id])[0]
+
+        return self._write(write)
+
+    def history(self, kind: StatementKind | None = None) -> Results[Statement]:
+        """Those that have ended too, oldest first."""
+        wanted = STATEMENT_KINDS if kind is None else [_known(kind)]
+        found = self._read(lambda tx: store.list_all(tx, self._owner))
+        return Results([each for each in found if each.kind in wanted], Statement)
+
+    def list(self, kind: StatementKind | None = None, as_of: Time | None = None) -> Results[Statement]:
+        """Those that hold at `as_of` (now), oldest first. One that was repeated has several sources."""
+        moment = self._time_or_now(as_of, "as_of")
+        return Results(
+            [each for each in self.history(kind) if holds_at(each.at, each.valid_to, moment)], Statement
+        )
+
+    def retract(self, id: str | Statement) -> None:
+        """It never held, so it leaves history too. Its messages stay, marked as outdated."""
+        uid = self._checks.id(id)
+
+        def write(locked: Locked) -> None:
+            lookup.kind_of(locked.tx, self._owner, uid, "statement")
+            store.retract(locked, uid)
+
+        self._write(write)
+
+
+def _known(kind: StatementKind) -> StatementKind:
+    if kind not in STATEMENT_KINDS:
+        raise InvalidInput(f"There is no kind of statement {kind!r:.40}. Use {', '.join(STATEMENT_KINDS)}.")
+    return kind

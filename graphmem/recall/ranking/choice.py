@@ -1,0 +1,82 @@
+"""Choosing the hits among the ranked candidates."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from graphmem.recall.ranking import relevance
+from graphmem.recall.ranking.candidates import Ranked
+from graphmem.recall.ranking.ranking import Ranking
+
+
+class Chosen(NamedTuple):
+    ranked: Ranked
+    relevance: float
+    chunk: str | None
+    """The part of it that matched."""
+
+
+def choose(ranking: Ranking, k: int, floor: float, reserved: Mapping[str, int]) -> list[Chosen]:
+    """The best `k` that reach the floor, then as many more of each topic lane as are `reserved`."""
+    chosen = list(islice((each for each in _judged(ranking) if each.relevance >= floor), k))
+    taken = {each.ranked.candidate.id for each in chosen}
+    for lane, most in reserved.items():
+        for each in ranking.topics.lanes[lane][:most]:
+            if each.relevance >= floor and each.candidate.id not in taken:
+                score = ranking.weights.ranking["topic"] * each.relevance
+                chosen.append(
+                    Chosen(Ranked(each.candidate, {"topic": score}, score), each.relevance, each.chunk)
+                )
+    return chosen
+
+
+class Judge:
+    """Relevance is how likely it is that memory holds anything on the question, times that this is of it."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking = ranking
+        self._farthest = min(
+            (ranking.closeness[uid] for uid in ranking.seeds & ranking.closeness.keys()), default=None
+        )
+        found = [self._evidence(each) for each in ranking.order if each.candidate.id in ranking.seeds]
+        self.of_question = relevance.of_question(ranking.question, found)
+        self._is_known = self._probability(*self.of_question)
+
+    def features(self, each: Ranked) -> tuple[str, relevance.Features]:
+        behind = self._ranking.order[0].score - each.score
+        return relevance.of_memory(self._ranking.question, self._evidence(each), behind)
+
+    def __call__(self, each: Ranked) -> float:
+        is_known = self._is_known
+        if each.candidate.queued:
+            # It has no vector yet, so the nearest vector says nothing of it.
+            is_known = self._probability(
+                *relevance.of_question(self._ranking.question, [self._evidence(each)])
+            )
+        return is_known * self._probability(*self.features(each))
+
+    def _evidence(self, each: Ranked) -> relevance.Evidence:
+        uid, ranking = each.candidate.id, self._ranking
+        closeness = None if each.candidate.queued else ranking.closeness.get(uid, self._farthest)
+        return relevance.Evidence(closeness, ranking.coverage.share_of_all(uid))
+
+    def _probability(self, model: str, features: relevance.Features) -> float:
+        return relevance.probability(self._ranking.weights.relevance[model], features)
+
+
+def _judged(ranking: Ranking) -> Iterator[Chosen]:
+    judge = Judge(ranking)
+    by_id = {each.candidate.id: each for each in ranking.order}
+    for each in ranking.order:
+        uid = each.candidate.id
+        own, on_topic = judge(each), ranking.topics.best.get(uid)
+        # What replaced or solved something is needed whenever that is.
+        for link in ranking.links:
+            if link.target == uid and link.how in ("replaced", "solution") and link.origin in by_id:
+                own = max(own, judge(by_id[link.origin]))
+        if "repeat" in each.parts:
+            yield Chosen(each, 0.0, ranking.best_chunk.get(uid))
+        elif on_topic and on_topic.relevance > own:
+            yield Chosen(each, on_topic.relevance, on_topic.chunk)
+        else:
+            yield Chosen(each, own, ranking.best_chunk.get(uid))

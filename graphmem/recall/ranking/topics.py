@@ -1,0 +1,51 @@
+"""What is found by topic. It competes only within its lane, however many turns there are."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from graphmem.recall.ranking import relevance
+from graphmem.recall.ranking.candidates import Candidate, Match, Question
+from graphmem.recall.ranking.coverage import Coverage
+from graphmem.recall.ranking.weights import Weights
+
+
+class OnTopic(NamedTuple):
+    candidate: Candidate
+    chunk: str
+    features: relevance.Features
+    relevance: float
+
+
+class Topics:
+    def __init__(
+        self,
+        question: Question,
+        matches: Sequence[Match],
+        candidates: Mapping[str, Candidate],
+        coverage: Coverage,
+        weights: Weights,
+    ) -> None:
+        self.lanes: dict[str, list[OnTopic]] = defaultdict(list)
+        """Those that still hold, each wording once, the likeliest first."""
+        self.best: dict[str, OnTopic] = {}
+        """For each of them, and for each of their messages."""
+        best = max((m.closeness or 0.0 for m in matches if m.channel == "vector"), default=0.0)
+        wordings = set()
+        for match in sorted((m for m in matches if m.channel == "topic"), key=lambda m: -m.score):
+            candidate = candidates.get(match.records[0])
+            if not candidate or candidate.wording in wordings or candidate.closed_facts(question.moment):
+                continue
+            wordings.add(candidate.wording)
+            lane = self.lanes[match.kind]
+            terms = coverage.share_of_all(candidate.id)
+            features = relevance.of_topic(question, match.closeness or 0.0, terms, len(lane), best)
+            likelihood = relevance.probability(weights.relevance[match.kind], features)
+            lane.append(OnTopic(candidate, match.chunk, features, likelihood))
+        for lane in self.lanes.values():
+            lane.sort(key=lambda each: -each.relevance)
+        for each in sorted((e for lane in self.lanes.values() for e in lane), key=lambda e: e.relevance):
+            self.best |= dict.fromkeys([each.candidate.id, *each.candidate.sources], each)
+
+    def relevance(self, uid: str) -> float:
+        return self.best[uid].relevance if uid in self.best else 0.0

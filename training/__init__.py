@@ -1,0 +1,1 @@
+"""Fitting the weights that graphmem ships. README.md in this folder says how."""

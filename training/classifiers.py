@@ -1,0 +1,169 @@
+"""Fits the classifiers of sentences and of questions, and prints their cross-validated scores."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import precision_recall_fscore_support
+from sklearn.model_selection import KFold
+from threadpoolctl import threadpool_limits
+
+from graphmem import inference
+from graphmem.inference.classifier import CUES_ALONE, cue_value, head_name
+from graphmem.inference.embedding import DEFAULT_MODELS, TOPIC_MODELS
+from graphmem.inference.onnx_model import OnnxModel
+from graphmem.kinds.statements.replacement import ASPECTS
+from graphmem.text.chunking import sentences as split
+from graphmem.text.cues import cues
+from graphmem.text.terms import terms
+from training.examples import LANGUAGES, Labelled, labelled
+from training.memories import written
+
+FITTED = Path(inference.__file__).with_name("fitted")
+ENCODERS = {TOPIC_MODELS[DEFAULT_MODELS["en"]]: ("en",), DEFAULT_MODELS["ko"]: LANGUAGES}
+_INVERSE_PENALTY = 12
+_VECTOR_SCALE = 1.2
+_RARE = 0.1
+_COMMON = 0.02
+Fit = tuple[Any, Any]
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    classes: tuple[str, ...]
+    flags: Mapping[str, tuple[str, ...]]
+    """Each flag, with the classes among which it is learned."""
+    examples: list[Labelled]
+
+
+def sentences() -> Task:
+    kinds: tuple[str, ...] = ("instruction", "preference", "plan", "personal")
+    flags = dict.fromkeys([*ASPECTS, "topical", "forbids", "all"], kinds[:1]) | {"ends": kinds}
+    flags |= dict.fromkeys(["worked", "failed", "introduces"], ("none", *kinds))
+    # A false instruction is in every prompt, so they get a second test, against much more ordinary talk.
+    flags["rule"] = ("none", *kinds, "talk")
+    examples = [
+        each._replace(labels=each.labels | {"rule"}) if "instruction" in each.labels else each
+        for each in labelled("sentences")
+    ]
+    asked = [each._replace(labels=frozenset({"none"})) for each in labelled("questions")]
+    talk = {
+        Labelled(sentence, frozenset({"talk"}), memory.language): None
+        for memory in written()
+        for message in memory.messages
+        for sentence in split(message["content"])
+        if message["session"]
+    }
+    return Task("sentences", ("none", *kinds), flags, [*examples, *asked[::2], *list(talk)[::2]])
+
+
+def questions() -> Task:
+    classes = ("general", "advice", "recalls", "follow_up")
+    flags = dict.fromkeys(["answer", "whole", "earlier", "when"], classes)
+    return Task("questions", classes, flags, labelled("questions"))
+
+
+def fit(task: Task) -> None:
+    counts = Counter(cue for each in task.examples for cue in cues(each.text))
+    vocabulary = sorted(cue for cue, count in counts.items() if count > 1)
+    arrays: dict[str, Any] = {"classes": task.classes, "flags": list(task.flags), "vocabulary": vocabulary}
+    arrays["common_terms"] = _common_terms(task.examples)
+    heads = [(CUES_ALONE, "", task.examples)]
+    for encoder, languages in ENCODERS.items():
+        for language in languages:
+            examples = [each for each in task.examples if each.language == language]
+            heads.append((head_name(encoder, language), encoder, examples))
+    for head, encoder, examples in heads:
+        print(f"{task.name}, {head}: precision/recall on {len(examples)} examples")
+        weights, bias = _fit_head(task, examples, _features(examples, vocabulary, encoder), len(vocabulary))
+        arrays[f"{head}.bias"] = bias.astype(np.float32)
+        arrays[f"{head}.cues"] = weights[: len(vocabulary)].round(1).astype(np.float16)
+        arrays[f"{head}.vector"] = (weights[len(vocabulary) :] * _VECTOR_SCALE).round(2).astype(np.float32)
+    FITTED.mkdir(exist_ok=True)
+    np.savez_compressed(FITTED / f"{task.name}.npz", **arrays)
+
+
+def _common_terms(examples: Sequence[Labelled]) -> list[str]:
+    """Those that frame an instruction or an ending, such as "always", and are tied to no one aspect."""
+    common = set()
+    for language, label in product(LANGUAGES, ("instruction", "topical", "ends")):
+        some = [each for each in examples if each.language == language and label in each.labels]
+        some = [each for each in some if ("topical" in each.labels) == (label == "topical")]
+        # A favourite topic, such as code, is frequent too.
+        least = _COMMON * len(some) * (5 if label == "topical" else 1)
+        for term, count in Counter(term for each in some for term in set(terms(each.text))).items():
+            aspects = Counter(
+                a for each in some if term in terms(each.text) for a in each.labels & {*ASPECTS}
+            )
+            if count >= least and max(aspects.values(), default=0) < count / 2:
+                common.add(term)
+    return sorted(common)
+
+
+def _features(examples: Sequence[Labelled], vocabulary: list[str], encoder: str) -> Any:
+    columns = {cue: column for column, cue in enumerate(vocabulary)}
+    matrix = sparse.lil_matrix((len(examples), len(vocabulary)))
+    for row, each in enumerate(examples):
+        known = sorted(columns[cue] for cue in cues(each.text) if cue in columns)
+        matrix[row, known] = cue_value(len(known))
+    if not encoder:
+        return matrix.tocsr()
+    vectors = np.array(OnnxModel(encoder).documents([each.text for each in examples]))
+    return sparse.hstack([matrix, vectors * _VECTOR_SCALE]).tocsr()
+
+
+def _fit_head(task: Task, examples: Sequence[Labelled], features: Any, cue_count: int) -> tuple[Any, Any]:
+    rows = [row for row, each in enumerate(examples) if each.labels.intersection(task.classes)]
+    classes = np.array([[c in examples[row].labels for c in task.classes].index(True) for row in rows])
+    fits = [_validated(_fit_classes, features[rows], classes, task.classes)]
+    for flag, among in task.flags.items():
+        rows = [row for row, each in enumerate(examples) if each.labels.intersection(among)]
+        holds = np.array([int(flag in examples[row].labels) for row in rows])
+        fits.append(_validated(partial(_fit_flag, cue_count=cue_count), features[rows], holds, ["", flag]))
+    print()
+    return np.vstack([weights for weights, _ in fits]).T, np.concatenate([bias for _, bias in fits])
+
+
+def _fit_classes(features: Any, labels: Any) -> Fit:
+    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000).fit(features, labels)
+    return model.coef_, model.intercept_
+
+
+def _fit_flag(features: Any, holds: Any, cue_count: int) -> Fit:
+    """Cues are scaled by their naive Bayes log ratios (Wang and Manning 2012), which helps a rare label."""
+    inside, outside = (features[holds == side, :cue_count].getnnz(axis=0) + 0.25 for side in (1, 0))
+    scale = np.ones(features.shape[1])
+    scale[:cue_count] = np.abs(np.log(inside / inside.sum() / (outside / outside.sum())))
+    model = LogisticRegression(
+        C=_INVERSE_PENALTY,
+        solver="liblinear",
+        class_weight="balanced" if holds.mean() < _RARE else None,
+        random_state=0,
+    )
+    model.fit(features.multiply(scale).tocsr(), holds)
+    return model.coef_ * scale, model.intercept_
+
+
+def _validated(fit: Callable[[Any, Any], Fit], features: Any, labels: Any, names: Sequence[str]) -> Fit:
+    guessed = np.zeros_like(labels)
+    for known, unseen in KFold(5, shuffle=True, random_state=0).split(labels):
+        weights, bias = fit(features[known], labels[known])
+        logits = features[unseen] @ weights.T + bias
+        guessed[unseen] = logits.argmax(axis=1) if len(bias) > 1 else logits[:, 0] > 0
+    precision, recall, *_ = precision_recall_fscore_support(labels, guessed, zero_division=0)
+    print(*(f" {n} {p:.2f}/{r:.2f}" for n, p, r in zip(names, precision, recall, strict=True) if n), end="")
+    return fit(features, labels)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        fit(sentences())
+        fit(questions())

@@ -1,0 +1,123 @@
+"""The example memories, with their questions."""
+
+import random
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from functools import reduce
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from training.examples import DATA, dependencies, labelled, lines
+
+TODAY = datetime(2026, 1, 1, tzinfo=UTC)
+_TURN = re.compile(r"(\d+) ([^:]+): (.*)")
+_STATEMENTS_EACH = (12, 40, 100)
+_UNRELATED_EACH = 25
+
+
+class Asked(NamedTuple):
+    text: str
+    evidence: frozenset[str]
+    """The ids of messages. Empty if the memory holds nothing for it."""
+
+
+@dataclass
+class Memory:
+    name: str
+    genre: str
+    language: str
+    messages: list[dict[str, Any]] = field(default_factory=list)
+    questions: list[Asked] = field(default_factory=list)
+
+
+def written() -> list[Memory]:
+    return [_read(path) for path in sorted((DATA / "memories").glob("*.txt"))]
+
+
+def memories() -> list[Memory]:
+    found = [*written(), *_with_statements("en"), *_with_statements("ko")]
+    chance = random.Random(0)
+    for memory in found:
+        general = [
+            e.text for e in labelled("questions") if "general" in e.labels and e.language == memory.language
+        ]
+        others = [
+            question.text
+            for other in written()
+            if other.language == memory.language and not memory.name.startswith(other.name)
+            for question in other.questions
+            if question.evidence
+        ]
+        unrelated = chance.sample(general, _UNRELATED_EACH) + chance.sample(others, _UNRELATED_EACH)
+        memory.questions += [Asked(text, frozenset()) for text in unrelated]
+    return found
+
+
+def _read(path: Path) -> Memory:
+    genre = path.stem.rpartition("-")[0]
+    memory = Memory(path.stem, genre, "ko" if genre == "korean" else "en")
+    session = None
+    for line in lines(path):
+        if line.startswith("= "):
+            session = line[2:]
+        elif line.startswith("? "):
+            cited, _, text = line[2:].partition(" | ")
+            memory.questions.append(Asked(text, frozenset(cited.split())))
+        elif turn := _TURN.fullmatch(line):
+            number, who, text = turn.groups()
+            start = datetime.fromisoformat(f"{session or '2024-01-01'}T10:00Z")
+            memory.messages.append(
+                {
+                    "id": number,
+                    "session": session,
+                    "role": "assistant" if who == "assistant" else "user",
+                    "name": None if who in ("user", "assistant", "note") else who,
+                    "content": text.replace("\\n", "\n"),
+                    "at": start + timedelta(seconds=int(number) if session else 0),
+                }
+            )
+    return memory
+
+
+def pooled(genre: str) -> Memory:
+    """The genre's chats as one long history of the same speakers, where there is more to mislead."""
+    whole = Memory(f"all-{genre}", f"long {genre}", "en")
+    parts = [each for each in written() if each.genre == genre]
+    speakers = [sorted({m["name"] for m in part.messages if m["name"]}) for part in parts]
+    for part, own in zip(parts, speakers, strict=True):
+
+        def renamed(text: str, own: list[str] = own) -> str:
+            return reduce(lambda text, pair: text.replace(*pair), zip(own, speakers[0], strict=True), text)
+
+        for each in part.messages:
+            keys = {key: f"{part.name}/{each[key]}" for key in ("id", "session")}
+            words = {key: each[key] and renamed(each[key]) for key in ("name", "content")}
+            whole.messages.append(each | keys | words)
+        whole.questions += [
+            Asked(renamed(text), frozenset(f"{part.name}/{id}" for id in ids)) for text, ids in part.questions
+        ]
+    return whole
+
+
+def _with_statements(language: str) -> list[Memory]:
+    """Chats with an assistant, and among them few or many statements that later requests depend on."""
+    chats = [
+        each for each in written() if each.language == language and each.genre in ("assistant", "korean")
+    ]
+    left = dependencies(language)
+    random.Random(0).shuffle(left)
+    found: list[Memory] = []
+    while left:
+        size, chat = _STATEMENTS_EACH[len(found) % len(_STATEMENTS_EACH)], chats[len(found) // 2 % len(chats)]
+        own, left = left[:size], left[size:]
+        memory = Memory(f"{chat.name}-{len(found)}", "requests", language, list(chat.messages))
+        memory.questions += chat.questions[::4]
+        for number, each in enumerate(own):
+            at = chat.messages[0]["at"] + timedelta(days=number)
+            memory.messages.append(
+                {"id": f"s{number}", "session": f"s{number}", "content": each.statement, "at": at}
+            )
+            memory.questions += [Asked(text, frozenset([f"s{number}"])) for text in each.requests]
+        found.append(memory)
+    return found

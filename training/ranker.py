@@ -1,0 +1,205 @@
+"""Fits the ranking weights and the relevance models on the example memories, and writes weights.json."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit, logsumexp
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.harness import parser, temporary_store
+from graphmem import GraphMemory
+from graphmem.api.facade import backend_of
+from graphmem.core.owners import Owner
+from graphmem.recall.ranking import ranking as ranking_module
+from graphmem.recall.ranking.choice import Judge
+from graphmem.recall.ranking.ranking import Ranking
+from graphmem.recall.ranking.weights import FILE, Weights
+from graphmem.recall.scope import RELEVANT, Method, Scope
+from graphmem.recall.search import search
+from graphmem.registry.discovery import searchable
+from training.memories import TODAY, Asked, Memory, memories
+
+_SIGNALS = (
+    "keywords bigrams fact topic terms terms_before brings_up opens_with session turn_before answers "
+    "turn_after turn_nearby request reply reply_before entity entity_in_chat entity_leads entity_adds_terms "
+    "speaker date tells_when length dated counts names personal opening asks assistant asks_for_reply "
+    "reranked"
+).split()
+_MAY_BE_NEGATIVE = {"assistant", "asks", "length"}
+_START = 0.3
+_ROUNDS = 3
+_PENALTY = 2e-4
+_STEP = 1e-5
+_HITS = 20
+_JUDGED = 40
+_KEPT = {
+    "question": (0.95, 0.6),
+    "memory": (0.98, RELEVANT),
+    "instruction": (0.92, RELEVANT),
+    "preference": (0.88, RELEVANT),
+    "statement": (0.6, RELEVANT),
+}
+
+
+class Row(NamedTuple):
+    features: dict[str, float]
+    is_right: bool
+    answerable: bool
+
+
+class Case(NamedTuple):
+    memory: Memory
+    ranking: Ranking
+    evidence: frozenset[str]
+    """The ids of records."""
+
+
+def recalled(
+    store: GraphMemory, memory: Memory, questions: Sequence[Asked], method: Method
+) -> Iterator[Case]:
+    added = store.user(memory.name).add(memory.messages).messages
+    ids = {each.message_id: each.id for each in added}
+    scope = Scope(Owner("user", memory.name), searchable(), TODAY)
+    for asked in questions:
+        _, ranking = search(backend_of(store), scope, asked.text, _HITS, method)
+        yield Case(memory, ranking, frozenset(ids[each] for each in asked.evidence))
+
+
+def scores(case: Case, weights: Weights) -> dict[str, float]:
+    case.ranking.weigh(weights)
+    case.ranking.rank()
+    return {each.candidate.id: each.score for each in case.ranking.order if each.candidate.kind == "message"}
+
+
+def fit_ranking(cases: Sequence[Case], weights: Weights, names: Sequence[str]) -> Weights:
+    """A softmax loss for each piece of evidence against the rest, with the scores made linear at `weights`.
+
+    The weight of the vector match is 1, and a temperature is fitted in its place.
+    """
+    now = np.array([weights.ranking[name] for name in names])
+    nudged = [weights._replace(ranking={**weights.ranking, n: weights.ranking[n] + _STEP}) for n in names]
+    genres = Counter(case.memory.genre for case in cases)
+    problems = []
+    for case in cases:
+        base = scores(case, weights)
+        right = np.array([uid in case.evidence for uid in base])
+        if right.any():
+            values = np.array(list(base.values()))
+            moved = np.array([[*map(scores(case, each).__getitem__, base)] for each in nudged])
+            slopes = ((moved - values) / _STEP).T
+            # A rule of order that flips is a step, and has no slope.
+            slopes[np.abs(slopes) > 100] = 0
+            share = 1 / (len(genres) * genres[case.memory.genre] * len(case.evidence))
+            problems.append((np.column_stack([values - slopes @ now, slopes]), right, share))
+
+    def loss(theta: Any) -> tuple[float, Any]:
+        total, gradient = _PENALTY * theta @ theta, 2 * _PENALTY * theta
+        for features, right, share in problems:
+            logits = features @ theta
+            rest = logsumexp(logits[~right])
+            typical = np.exp(logits[~right] - rest) @ features[~right]
+            total += share * np.logaddexp(0, rest - logits[right]).sum()
+            gradient += share * expit(rest - logits[right]) @ (typical - features[right])
+        return total, gradient
+
+    bounds = [(0.05, None), *((None if name in _MAY_BE_NEGATIVE else 0.001, None) for name in names)]
+    theta = minimize(loss, np.array([1, *now]) / 2, jac=True, bounds=bounds).x
+    fitted = {name: round(value / theta[0], 3) for name, value in zip(names, theta[1:], strict=True)}
+    return weights._replace(ranking={**weights.ranking, **fitted})
+
+
+def fit_relevance(cases: Sequence[Case], weights: Weights) -> Weights:
+    rows: dict[str, list[Row]] = defaultdict(list)
+    for case in cases:
+        scores(case, weights)
+        answerable = bool(case.evidence)
+        for lane, found in case.ranking.topics.lanes.items():
+            for one in found:
+                is_evidence = not case.evidence.isdisjoint(one.candidate.sources)
+                rows[lane].append(Row(one.features, is_evidence, answerable))
+        if case.memory.genre == "requests":
+            continue
+        judge = Judge(case.ranking)
+        rows[judge.of_question[0]].append(Row(judge.of_question[1], answerable, answerable))
+        for each in case.ranking.order[:_JUDGED] if answerable else ():
+            if each.candidate.kind == "message":
+                model, features = judge.features(each)
+                rows[model].append(Row(features, each.candidate.id in case.evidence, answerable))
+    return weights._replace(relevance={name: _logistic(name, rows[name]) for name in sorted(rows)})
+
+
+def _logistic(name: str, rows: list[Row]) -> dict[str, float]:
+    """The right and the wrong weigh the same. The bias then puts a set share of the right above a level."""
+    features = np.array([list(row.features.values()) for row in rows])
+    right, groups = np.array([row.is_right for row in rows]), Counter(row[1:] for row in rows)
+    shares = np.array([(len(groups) - 1 if row.is_right else 1) / groups[row[1:]] for row in rows])
+    slopes = LogisticRegression(C=3, max_iter=1000).fit(features, right, shares * right.sum()).coef_[0]
+    kept, level = _KEPT[name.split()[0]]
+    edge = np.quantile(features[right] @ slopes, 1 - kept)
+    print(f"{name}: with {kept} of the right, {np.mean(features[~right] @ slopes >= edge):.3f} of the wrong")
+    fitted = zip(["bias", *rows[0].features], [logit(level) - edge, *slopes], strict=True)
+    return {feature: round(float(value), 2) for feature, value in fitted}
+
+
+def report(cases: Sequence[Case], weights: Weights) -> None:
+    found = defaultdict(list)
+    for case in (each for each in cases if each.evidence):
+        best = list(scores(case, weights))[:10]
+        found[case.memory.genre].append(len(case.evidence.intersection(best)) / len(case.evidence))
+    print(
+        "Evidence at 10:", *(f"{genre} {np.mean(shares):.3f}" for genre, shares in found.items()), flush=True
+    )
+
+
+def fit(stores: dict[str, GraphMemory]) -> Weights:
+    """Each round recalls again, since what the graph leads to depends on the weights."""
+    examples = memories()
+
+    def ask(weights: Weights, method: Method, every: int = 1) -> list[Case]:
+        ranking_module.FITTED = weights  # type: ignore[attr-defined]
+        return [
+            case
+            for memory in examples
+            # Korean is also asked of a store whose embedder cannot read it.
+            for language in dict.fromkeys(
+                [memory.language, memory.language if memory.genre == "requests" else "en"]
+            )
+            for case in recalled(stores[language], memory, memory.questions[::every], method)
+        ]
+
+    undecided: Any = defaultdict(lambda: defaultdict(float))
+    weights = Weights(dict.fromkeys(_SIGNALS, _START), undecided)
+    for _ in range(_ROUNDS):
+        cases = ask(weights, Method())
+        weights = fit_relevance(cases, weights)
+        weights = fit_ranking([each for each in cases if each.evidence], weights, _SIGNALS[:-1])
+        weights = weights._replace(relevance=undecided | weights.relevance)
+        report(cases, weights)
+    reranked = [each for each in ask(weights, Method(rerank=True), every=8) if each.evidence]
+    weights = fit_ranking(reranked, weights, ["reranked"])
+    return fit_relevance([*ask(weights, Method()), *ask(weights, Method(("keywords",)), every=2)], weights)
+
+
+def main() -> None:
+    arguments = parser(__doc__, data=False)
+    arguments.add_argument(
+        "--store", type=Path, help="keep the stores here, so that a second run loads nothing"
+    )
+    folder = arguments.parse_args().store
+    with ExitStack() as stack:
+        stores = {
+            language: stack.enter_context(temporary_store(folder and folder / language, language=language))
+            for language in ("en", "ko")
+        }
+        weights = fit(stores)
+    Path(str(FILE)).write_text(json.dumps(weights._asdict(), indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
