@@ -26,7 +26,7 @@
  } END,
  stated: CASE WHEN n:Statement THEN {
    valid_to: n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond, wording: n.wording, personal: n.personal,
-   source: n.source, is_live: size([(n)-[:DERIVED_FROM]->(m:Message) | 1]) > 0
+   subjects: n.subjects, shares: n.subject_shares, source: n.source, is_live: size([(n)-[:DERIVED_FROM]->(m:Message) | 1]) > 0
  } END}
 
 // name: chunk_is_in_scope

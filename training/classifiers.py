@@ -1,4 +1,4 @@
-"""Fits the classifiers of sentences and of questions, and prints their cross-validated scores."""
+"""Fits the classifiers of sentences, questions and subjects, and prints their cross-validated scores."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -31,6 +31,7 @@ ENCODERS = {TOPIC_MODELS[DEFAULT_MODELS["en"]]: ("en",), DEFAULT_MODELS["ko"]: L
 _INVERSE_PENALTY = 12
 _VECTOR_SCALE = 1.2
 _RARE = 0.1
+_MOST_SUBJECTS = 6
 _COMMON = 0.02
 Fit = tuple[Any, Any]
 
@@ -71,9 +72,15 @@ def questions() -> Task:
     return Task("questions", classes, flags, labelled("questions"))
 
 
+def subjects() -> Task:
+    examples = labelled("subjects")
+    return Task(
+        "subjects", tuple(sorted({label for each in examples for label in each.labels})), {}, examples
+    )
+
+
 def fit(task: Task) -> None:
-    counts = Counter(cue for each in task.examples for cue in cues(each.text))
-    vocabulary = sorted(cue for cue, count in counts.items() if count > 1)
+    vocabulary = _vocabulary(task)
     arrays: dict[str, Any] = {"classes": task.classes, "flags": list(task.flags), "vocabulary": vocabulary}
     arrays["common_terms"] = _common_terms(task.examples)
     heads = [(CUES_ALONE, "", task.examples)]
@@ -89,6 +96,17 @@ def fit(task: Task) -> None:
         arrays[f"{head}.vector"] = (weights[len(vocabulary) :] * _VECTOR_SCALE).round(2).astype(np.float32)
     FITTED.mkdir(exist_ok=True)
     np.savez_compressed(FITTED / f"{task.name}.npz", **arrays)
+
+
+def _vocabulary(task: Task) -> list[str]:
+    if task.name == "subjects":
+        # A subject shows in single words, however rare, that few other subjects have.
+        spread = Counter(
+            cue for cue, _ in {(c, each.labels) for each in task.examples for c in cues(each.text)}
+        )
+        return sorted(cue for cue, count in spread.items() if count <= _MOST_SUBJECTS and " " not in cue)
+    counts = Counter(cue for each in task.examples for cue in cues(each.text))
+    return sorted(cue for cue, count in counts.items() if count > 1)
 
 
 def _common_terms(examples: Sequence[Labelled]) -> list[str]:
@@ -167,3 +185,4 @@ if __name__ == "__main__":
     with threadpool_limits(1):
         fit(sentences())
         fit(questions())
+        fit(subjects())

@@ -4,7 +4,6 @@ import random
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -78,26 +77,6 @@ def _read(path: Path) -> Memory:
                 }
             )
     return memory
-
-
-def pooled(genre: str) -> Memory:
-    """The genre's chats as one long history of the same speakers, where there is more to mislead."""
-    whole = Memory(f"all-{genre}", f"long {genre}", "en")
-    parts = [each for each in written() if each.genre == genre]
-    speakers = [sorted({m["name"] for m in part.messages if m["name"]}) for part in parts]
-    for part, own in zip(parts, speakers, strict=True):
-
-        def renamed(text: str, own: list[str] = own) -> str:
-            return reduce(lambda text, pair: text.replace(*pair), zip(own, speakers[0], strict=True), text)
-
-        for each in part.messages:
-            keys = {key: f"{part.name}/{each[key]}" for key in ("id", "session")}
-            words = {key: each[key] and renamed(each[key]) for key in ("name", "content")}
-            whole.messages.append(each | keys | words)
-        whole.questions += [
-            Asked(renamed(text), frozenset(f"{part.name}/{id}" for id in ids)) for text, ids in part.questions
-        ]
-    return whole
 
 
 def _with_statements(language: str) -> list[Memory]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, logit, logsumexp
+from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.harness import parser, temporary_store
@@ -26,20 +26,21 @@ from graphmem.registry.discovery import searchable
 from training.memories import TODAY, Asked, Memory, memories
 
 _SIGNALS = (
-    "keywords bigrams fact topic terms terms_before brings_up opens_with session turn_before answers "
+    "keywords bigrams fact topic terms terms_lately brings_up opens_with session turn_before answers "
     "turn_after turn_nearby request reply reply_before entity entity_in_chat entity_leads entity_adds_terms "
     "speaker date tells_when length dated counts names personal opening asks assistant asks_for_reply "
-    "reranked"
+    "bears_on subject crowded_session reranked"
 ).split()
-_MAY_BE_NEGATIVE = {"assistant", "asks", "length"}
-_START = 0.3
-_ROUNDS = 3
-_PENALTY = 2e-4
+_AGAINST = {"assistant", "asks"}
+_SAY = {"assistant": 0.3, "friends": 0.3, "notes": 0.3, "requests": 0.1, "korean": 0.1}
+_START = 0.5
+_PENALTY = 0.01
+_EQUAL_SAY = 0.3
 _STEP = 1e-5
 _HITS = 20
 _JUDGED = 40
 _KEPT = {
-    "question": (0.95, 0.6),
+    "question": (0.95, 0.4),
     "memory": (0.98, RELEVANT),
     "instruction": (0.92, RELEVANT),
     "preference": (0.88, RELEVANT),
@@ -80,38 +81,47 @@ def scores(case: Case, weights: Weights) -> dict[str, float]:
 def fit_ranking(cases: Sequence[Case], weights: Weights, names: Sequence[str]) -> Weights:
     """A softmax loss for each piece of evidence against the rest, with the scores made linear at `weights`.
 
-    The weight of the vector match is 1, and a temperature is fitted in its place.
+    The vector match keeps the weight 1, and a temperature is fitted in its place. Each signal is drawn
+    towards an equal say, so that one which these examples hardly need still counts a little.
     """
-    now = np.array([weights.ranking[name] for name in names])
-    nudged = [weights._replace(ranking={**weights.ranking, n: weights.ranking[n] + _STEP}) for n in names]
-    genres = Counter(case.memory.genre for case in cases)
-    problems = []
-    for case in cases:
-        base = scores(case, weights)
-        right = np.array([uid in case.evidence for uid in base])
-        if right.any():
-            values = np.array(list(base.values()))
-            moved = np.array([[*map(scores(case, each).__getitem__, base)] for each in nudged])
-            slopes = ((moved - values) / _STEP).T
-            # A rule of order that flips is a step, and has no slope.
-            slopes[np.abs(slopes) > 100] = 0
-            share = 1 / (len(genres) * genres[case.memory.genre] * len(case.evidence))
-            problems.append((np.column_stack([values - slopes @ now, slopes]), right, share))
+    linear = [(case, *_linear(case, weights, names)) for case in cases if case.evidence]
+    linear = [each for each in linear if each[2].any() and not each[2].all()]
+    genres = Counter(case.memory.genre for case, _, _ in linear)
+    shares = np.array([_SAY[c.memory.genre] / genres[c.memory.genre] / len(c.evidence) for c, _, _ in linear])
+    features, right = np.vstack([each[1] for each in linear]), np.concatenate([each[2] for each in linear])
+    question = np.repeat(np.arange(len(linear)), [len(each[2]) for each in linear])
+    variances = np.array([each[1].var(axis=0) for each in linear])
+    spread = np.sqrt(variances.sum(axis=0) / np.maximum((variances > 1e-9).sum(axis=0), 1)) + 1e-9
+    signs = np.array([1, *(-1 if name in _AGAINST else 1 for name in names)])
 
     def loss(theta: Any) -> tuple[float, Any]:
-        total, gradient = _PENALTY * theta @ theta, 2 * _PENALTY * theta
-        for features, right, share in problems:
-            logits = features @ theta
-            rest = logsumexp(logits[~right])
-            typical = np.exp(logits[~right] - rest) @ features[~right]
-            total += share * np.logaddexp(0, rest - logits[right]).sum()
-            gradient += share * expit(rest - logits[right]) @ (typical - features[right])
-        return total, gradient
+        logits = features @ theta
+        odds = np.exp(logits - logits.max()) * ~right
+        rest = np.bincount(question, odds) + 1e-300
+        behind = np.log(rest)[question[right]] + logits.max() - logits[right]
+        pull = shares[question[right]] * expit(behind)
+        slope = odds / rest[question] * np.bincount(question[right], pull, len(linear))[question]
+        slope[right] -= pull
+        off = theta * spread - _EQUAL_SAY * signs
+        total = shares[question[right]] @ np.logaddexp(0, behind) + _PENALTY * off @ off
+        return total, slope @ features + 2 * _PENALTY * off * spread
 
-    bounds = [(0.05, None), *((None if name in _MAY_BE_NEGATIVE else 0.001, None) for name in names)]
-    theta = minimize(loss, np.array([1, *now]) / 2, jac=True, bounds=bounds).x
-    fitted = {name: round(value / theta[0], 3) for name, value in zip(names, theta[1:], strict=True)}
+    bounds = [(0.02, None), *((None, 0) if name in _AGAINST else (0, None) for name in names)]
+    theta = minimize(loss, 0.1 * signs, jac=True, bounds=bounds).x
+    fitted = {name: round(value / theta[0], 2) for name, value in zip(names, theta[1:], strict=True)}
     return weights._replace(ranking={**weights.ranking, **fitted})
+
+
+def _linear(case: Case, weights: Weights, names: Sequence[str]) -> tuple[Any, Any]:
+    """For each candidate, its score without those weights and its slope in each; and whether it is right."""
+    base = scores(case, weights)
+    values, now = np.array(list(base.values())), weights.ranking
+    nudged = (scores(case, weights._replace(ranking={**now, name: now[name] + _STEP})) for name in names)
+    slopes = (np.array([[each[uid] for uid in base] for each in nudged]) - values).T / _STEP
+    # A rule of order that flips is a step, and has no slope.
+    slopes[np.abs(slopes) > 100] = 0
+    rest = values - slopes @ np.array([now[name] for name in names])
+    return np.column_stack([rest, slopes]), np.array([uid in case.evidence for uid in base])
 
 
 def fit_relevance(cases: Sequence[Case], weights: Weights) -> Weights:
@@ -175,15 +185,12 @@ def fit(stores: dict[str, GraphMemory]) -> Weights:
 
     undecided: Any = defaultdict(lambda: defaultdict(float))
     weights = Weights(dict.fromkeys(_SIGNALS, _START), undecided)
-    for _ in range(_ROUNDS):
-        cases = ask(weights, Method())
-        weights = fit_relevance(cases, weights)
-        weights = fit_ranking([each for each in cases if each.evidence], weights, _SIGNALS[:-1])
-        weights = weights._replace(relevance=undecided | weights.relevance)
+    for every in (6, 1):
+        cases = ask(weights, Method(), every)
+        weights = fit_ranking(cases, weights, _SIGNALS[:-1])
         report(cases, weights)
-    reranked = [each for each in ask(weights, Method(rerank=True), every=8) if each.evidence]
-    weights = fit_ranking(reranked, weights, ["reranked"])
-    return fit_relevance([*ask(weights, Method()), *ask(weights, Method(("keywords",)), every=2)], weights)
+    weights = fit_ranking(ask(weights, Method(rerank=True), every=16), weights, ["reranked"])
+    return fit_relevance([*cases, *ask(weights, Method(("keywords",)), every=2)], weights)
 
 
 def main() -> None:

@@ -22,7 +22,10 @@ class Story:
     where: str
     project: tuple[str, ...]
     stack: str
-    meeting: str
+    instruction: str
+    preference: str
+    request: str
+    unrelated: str
     chatter: tuple[str, ...]
     home: str
     relative: str
@@ -49,7 +52,10 @@ STORIES = {
             "The backend is Supabase.",
         ),
         stack="What is my project's tech stack?",
-        meeting="Where should we meet?",
+        instruction="From now on, keep your answers short.",
+        preference="I can't stand spicy food.",
+        request="What should I cook for dinner tonight?",
+        unrelated="What is the boiling point of mercury?",
         chatter=_crossed(
             "Any good books about {}?|How hard is it to get started with {}?|Tell me something odd about {}.|"
             "What is the history of {}?|Is there a podcast on {}?|Explain {} to a child.|"
@@ -86,7 +92,10 @@ STORIES = {
             "백엔드는 Supabase예요.",
         ),
         stack="제 프로젝트의 기술 스택이 뭐예요?",
-        meeting="어디에서 만날까요?",
+        instruction="앞으로는 항상 짧게 대답해 주세요.",
+        preference="저는 매운 음식을 못 먹어요.",
+        request="오늘 저녁에 뭘 해 먹으면 좋을까요?",
+        unrelated="수은의 끓는점은 몇 도인가요?",
         chatter=_crossed(
             "{} 관련 책을 추천해 줄래요?|{} 입문은 어려운가요?|{}에 관한 신기한 이야기가 있나요?|"
             "{}의 역사를 알려 주세요.|{} 팟캐스트가 있을까요?|아이에게 {} 설명을 해 주세요.|"

@@ -56,16 +56,20 @@ class Composition:
         for hit in sorted(hits, key=lambda hit: -hit.relevance):
             if (lane := _reserved(hit)) and not hit.outdated:
                 before = self._packer.room
-                self._add(hit, lane.heading, int(self._budget * lane.share) - taken[lane.heading])
+                self._add(hit, lane.heading, int(self._budget * self._share(lane)) - taken[lane.heading])
                 taken[lane.heading] += before - self._packer.room
         for place, hit in enumerate(others):
             self._add(hit, registered()[hit.kind].shown.heading, self._budget, place)
         text = self._packer.text()
         return Context(text=text, tokens=count_tokens(text), hits=self._used)
 
+    def _share(self, lane: Reserved) -> float:
+        return lane.share + lane.for_advice * self._question.intent["advice"]
+
     def _add_core(self, section: CoreSection) -> None:
         packer = self._packer
-        floor = max(packer.room - self._budget * section.share, 0)
+        allowed = max(self._budget * section.share, min(section.at_least, self._budget * 0.3))
+        floor = max(packer.room - allowed, 0)
         for entry in _evenly_clipped(section, int(packer.room - floor)):
             if packer.add(section.heading, clip(entry, int(packer.room - floor)), clipped=True):
                 self._said.add(_essence(entry))
@@ -84,12 +88,7 @@ class Composition:
             if text and count_tokens(text) <= most and self._packer.add(heading, label + text):
                 break
         else:
-            if (
-                self._used
-                or place != 0
-                or not text
-                or not self._packer.add(heading, label + text, clipped=True)
-            ):
+            if place != 0 or not text or not self._packer.add(heading, label + text, clipped=True):
                 return
         self._used.append(hit)
         self._shown.add(hit.id)
@@ -119,9 +118,8 @@ class Composition:
         # What was cancelled or retracted is shown only to one who asks what held before.
         ended = () if intent["earlier"] > 0.5 or hit.kind in self._requested else hit.no_longer_true
         known = self._said.union(map(_essence, ended))
-        yield excerpts.matching(
-            hit.passage, self._wanted, min(_LONG_PASSAGE, room), lambda part: _essence(part) in known
-        )
+        most = min(_LONG_PASSAGE, room if place == 0 else max(room // 2, 30))
+        yield excerpts.matching(hit.passage, self._wanted, most, lambda part: _essence(part) in known)
 
 
 def _reserved(hit: Hit) -> Reserved | None:

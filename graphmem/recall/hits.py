@@ -66,7 +66,7 @@ def _path(hit: Ranked, by_id: Mapping[str, Ranked], ranking: Ranking) -> tuple[S
                 Step(via=_naming(hit.candidate.kind), kind="entity", id=link.entity.id, name=link.entity.name)
             )
     channels = "+".join(sorted(ranking.similarity.get(hit.candidate.id, ()), reverse=True))
-    channels = channels or ("topic" if "topic" in hit.parts else "timeline")
+    channels = channels or ("topic" if hit.candidate.id in ranking.topics.best else "timeline")
     steps.append(Step(via=channels, kind=hit.candidate.kind, id=hit.candidate.id))
     return tuple(reversed(steps))
 

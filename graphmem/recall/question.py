@@ -10,6 +10,7 @@ from graphmem.core.times import microseconds
 from graphmem.inference.classifier import classifier
 from graphmem.inference.embedding import Vector
 from graphmem.recall.ranking.candidates import Question
+from graphmem.text.cues import language_of
 from graphmem.text.dates import find_periods
 from graphmem.text.terms import search_terms, terms
 
@@ -19,6 +20,9 @@ _MOST_TERMS = 300
 _LONGEST_FOLLOW_UP = 120
 _LONGEST_TURN_BEFORE = 300
 MOST_TURNS_BEFORE = 3
+_FIX = regex.compile(r"\b(?:fix|solv)|해결|고[쳤치]", regex.IGNORECASE)
+_FEW_TERMS = {"en": 2, "ko": 12}
+_A_FAULT = {"en": "It fails with an error.", "ko": "오류가 나서 안 돼요."}
 
 
 def understand(query: str, moment: datetime, *, by_keywords: bool) -> Question:
@@ -37,13 +41,28 @@ def understand(query: str, moment: datetime, *, by_keywords: bool) -> Question:
 
 def with_meaning(question: Question, encoder: str, vector: Vector) -> Question:
     """Its intent is surer once its vector is there."""
-    return replace(question, intent=classifier("questions")(question.query, encoder, vector))
+    intent, subjects = (
+        classifier(name)(question.query, encoder, vector) for name in ("questions", "subjects")
+    )
+    return replace(question, intent=intent, subjects=subjects)
 
 
 def is_follow_up(query: str) -> bool:
     if not query.strip() or len(query) > _LONGEST_FOLLOW_UP:
         return False
     return not terms(query) or classifier("questions")(query)["follow_up"] > 0.5
+
+
+def with_a_fault(query: str) -> str:
+    """A question about a fix that names no fault is nearer to most small talk than to the fault."""
+    language = language_of(query)
+    if (
+        _FIX.search(query)
+        and len(terms(query)) <= _FEW_TERMS[language]
+        and classifier("questions")(query)["answer"] > 0.5
+    ):
+        return f"{query} {_A_FAULT[language]}"
+    return query
 
 
 def with_turns_before(query: str, turns: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ from graphmem.inference import reranking
 from graphmem.recall import bitemporal, traversal
 from graphmem.recall.hits import render
 from graphmem.recall.loading import Loader
-from graphmem.recall.question import understand
+from graphmem.recall.question import understand, with_a_fault
 from graphmem.recall.ranking.choice import choose
 from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.results import Hits
@@ -29,6 +29,7 @@ def recall(backend: Backend, scope: Scope, query: str, k: int, method: Method = 
 
 
 def search(backend: Backend, scope: Scope, query: str, k: int, method: Method) -> tuple[Hits, Ranking]:
+    query = with_a_fault(query)
     question = understand(query, scope.moment, by_keywords="keywords" in method.channels)
     if not query.strip():
         return Hits(), Ranking(question, [], {}, spreads=False)

@@ -40,7 +40,9 @@ def gather(
     count, turns = max(SEEDS, 2 * k + 10), _TURNS if method.hops else 0
     seeds = _ask(Seeds(backend, tx, scope, question, count, turns=turns), embedding)
     if seeds.are_mostly_repeats():
+        repeats = seeds.candidates
         seeds = _ask(Seeds(backend, tx, scope, question, count, turns=turns, distinct=True), embedding)
+        seeds.candidates = repeats | seeds.candidates
     return seeds
 
 
@@ -248,6 +250,7 @@ def _candidate(row: dict[str, Any], scope: Scope) -> Candidate:
         return Candidate(**row, **fact, sources=sources)
     if stated:
         source, is_live = stated.pop("source"), stated.pop("is_live")
+        stated["subjects"] = dict(zip(stated["subjects"], stated.pop("shares"), strict=True))
         sources = {source: row["session"]} if source else {}
         return Candidate(**row, **stated, sources=sources, spoken_for=is_live and "message" in scope.kinds)
     if not message:

@@ -46,6 +46,8 @@ class Reserved(NamedTuple):
     heading: str
     share: float
     most: int
+    for_advice: float = 0.0
+    """The further share that it gets where the query asks for advice."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,8 @@ class CoreSection(NamedTuple):
     """The ids of the records that a hit would only repeat."""
     keeps_all: bool = False
     """Short of room, its longest entries are clipped so that none is dropped."""
+    at_least: int = 0
+    """The tokens that it may take of a small budget, beyond its share."""
 
 
 class CoreMemory(NamedTuple):

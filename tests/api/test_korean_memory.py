@@ -80,3 +80,5 @@ def test_the_demo_on_the_real_multilingual_model(blank_server, capsys):
     top_five = "\n".join(re.findall(r"^  [1-5]\. .*", printed, re.MULTILINE))
     assert "Next.js" in top_five
     assert "Supabase" in top_five
+    applied, unrelated = printed.split("좋을까요?")[1].split("4. A decision")[0].split("끓는점")
+    assert "매운 음식을 못 먹어요" in applied and "recalled: nothing" in unrelated and "짧게" in unrelated

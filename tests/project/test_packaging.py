@@ -66,6 +66,9 @@ def test_the_wheel_runs_the_demo_on_the_real_models_outside_the_checkout(wheel, 
     assert "As of March 2025: user lives in Seoul" in story
     top_five = story.split("tech stack?")[1].split("3. Text")[0]
     assert ("Next.js" in top_five, "Supabase" in top_five) == (True, True)
+    applied, unrelated = story.split("dinner tonight?")[1].split("4. A decision")[0].split("mercury?")
+    assert "spicy food" in applied.split("Preferences:")[1] and "recalled: nothing" in unrelated
+    assert "keep your answers short" in applied and "keep your answers short" in unrelated
     assert "Instead of: Shopify" in story
     with GraphMemory(path=blank_server.path) as memory:
         assert "Busan" in memory.user("alice").recall("Which city is my home?")[0].text

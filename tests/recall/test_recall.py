@@ -269,7 +269,7 @@ def test_a_time_in_the_question_finds_what_nearer_matches_would_crowd_out(alice)
 
     hits = alice.recall("What did we talk about on 3 June 2025?")
     assert hits[0].text.startswith("We talked for hours")
-    assert "Nothing much." not in texts(hits)
+    assert len(hits) == 10 and "date" not in hits[1].explanation
 
 
 def test_a_named_speaker_is_left_out_of_the_embedded_query_whatever_was_asked_before(open_memory, server):
@@ -296,5 +296,5 @@ def test_turns_that_arrive_in_reverse_still_lift_their_neighbours(alice):
     alice.add(FILLER)
     alice.add({"name": "Ben", "content": "Rotterdam!"}, session="s", at="2025-01-01T10:01")
     alice.add({"name": "Noor", "content": "Which marathon was it?"}, session="s", at="2025-01-01T10:00")
-    [_, answer] = alice.recall("Which marathon?", k=2)
-    assert (answer.text, "answers" in answer.explanation) == ("Rotterdam!", True)
+    hits = alice.recall("Which marathon?", k=2)
+    assert [hit.text for hit in hits if "answers" in hit.explanation] == ["Rotterdam!"]

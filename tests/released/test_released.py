@@ -58,6 +58,9 @@ def is_whole(memory, server, release):
     assert GraphMemStore(memory).get(("users", "alice"), "pantry").value == {"text": "marzipan"}
     assert "marzipan" in str(GraphMemSaver(memory).get(thread("t"))["channel_values"])
     assert alice.add({"id": "forgotten", "content": "The word is quince."}).messages == []
+    memory.flush()
+    assert "From now on, always answer in bullet points." in texts(alice.statements.list("instruction"))
+    assert "나는 땅콩 알레르기가 있어." in texts(alice.statements.list("preference"))
     assert texts(alice.add("I moved to Ghent.").closed) == ["user lives in Busan"]
 
 

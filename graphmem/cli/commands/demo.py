@@ -2,6 +2,7 @@
 
 import shlex
 from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -47,8 +48,7 @@ def tell(memory: "GraphMemory", story: Story) -> None:
     alice = memory.user(_USER)
     _tell_the_move(alice, story)
     _tell_the_project(alice, story)
-    _heading("3. Text for a prompt, within 200 tokens")
-    click.echo(alice.context(story.meeting, budget=200).text)
+    _tell_the_prompt_context(alice, story)
     _tell_the_decision(alice, story.choice)
     _heading("5. What else an agent keeps")
     _tell_the_tool_calls(alice)
@@ -90,6 +90,17 @@ def _tell_the_project(user: "UserMemory", story: Story) -> None:
         click.echo(
             f"  {rank}. {hit.text}  ({hit.kind}, {hit.score:.1f}, by {' → '.join(s.via for s in hit.path)})"
         )
+
+
+def _tell_the_prompt_context(user: "UserMemory", story: Story) -> None:
+    _heading("3. Text for a prompt: what helps this turn, and nothing else")
+    _add(user, (story.instruction, story.preference), "march", at="2025-03-05")
+    for kept in (*user.statements.list("instruction"), *user.statements.list("preference")):
+        click.echo(f"  {kept.at.date()}  {kept.text}  ({kept.kind})")
+    for question in (story.request, story.unrelated):
+        context = user.context(question, budget=500)
+        click.echo(f"\n  {question}  (recalled: {len(context.hits) or 'nothing'}; {context.tokens} tokens)")
+        click.echo(indent(context.text, "    "))
 
 
 def _tell_the_decision(user: "UserMemory", choice: Choice) -> None:

@@ -39,8 +39,8 @@ def _sections(tx: Tx, asked: CoreRequest, rows: list[Any]) -> list[CoreSection]:
         preferences = CoreSection(30, "Preferences", _lines(tx, asked, PREFERENCES), 0.15)
         return [CoreSection(10, "Profile", [version.text], 0.25), preferences]
     if asked.known_at or (due is not None and due <= microseconds(asked.moment)):
-        return [CoreSection(10, "Profile", _lines(tx, asked, PERSONAL), 0.3)]
-    return [CoreSection(10, "Profile", version.text.splitlines() if version else [], 0.3)]
+        return [CoreSection(10, "Profile", _lines(tx, asked, PERSONAL), 0.1, at_least=60)]
+    return [CoreSection(10, "Profile", version.text.splitlines() if version else [], 0.1, at_least=60)]
 
 
 def _lines(tx: Tx, asked: CoreRequest, predicates: frozenset[str]) -> list[str]:

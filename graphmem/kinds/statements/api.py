@@ -6,7 +6,7 @@ from graphmem.core.records import Results
 from graphmem.core.times import Time, holds_at
 from graphmem.inference.classifier import classifier
 from graphmem.kinds.statements import store
-from graphmem.kinds.statements.finding import Found, traits_of
+from graphmem.kinds.statements.finding import Found, subjects_of, traits_of
 from graphmem.kinds.statements.reading import calibrations_for
 from graphmem.kinds.statements.records import STATEMENT_KINDS, Statement, StatementKind
 from graphmem.registry import lookup
@@ -42,7 +42,7 @@ class Statements(Group):
         statement = Statement(
             id=new_id(), text=text, kind=kind, at=moment, project=project, topical="topical" in traits
         )
-        found = [Found(statement, traits, vector)]
+        found = [Found(statement, traits, vector, subjects_of(text, embedder, vector))]
         calibrations = calibrations_for(self._backend, found)
 
         def write(locked: Locked) -> Statement:

@@ -18,6 +18,7 @@ LONGEST = 500
 _SURELY_NONE = 0.9
 """By its cues alone, which spares the encoder most sentences."""
 _LEAST_LIKELY = 0.5
+_LEAST_SHARE = 0.05
 _SURE = 0.6
 """What closes another statement must be likelier."""
 
@@ -27,6 +28,7 @@ class Found:
     statement: Statement
     traits: list[str]
     vector: Vector
+    subjects: Labels
     session: str | None = None
 
 
@@ -56,8 +58,16 @@ def find(embedder: Embedder, owner: Owner, messages: Sequence[Message]) -> list[
                 project=message.project,
                 topical="topical" in traits,
             )
-            found.append(Found(statement, traits, vector, message.session))
+            found.append(
+                Found(statement, traits, vector, subjects_of(text, embedder, vector), message.session)
+            )
     return found
+
+
+def subjects_of(text: str, embedder: Embedder, vector: Vector) -> Labels:
+    """Those of the requests that it bears on. "Give me code in Go" is far from any one coding request."""
+    likely = classifier("subjects")(text, embedder.name, vector)
+    return {name: round(share, 2) for name, share in likely.items() if share > _LEAST_SHARE}
 
 
 def traits_of(kind: StatementKind, labels: Labels) -> list[str]:

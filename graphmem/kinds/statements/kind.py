@@ -27,8 +27,8 @@ from graphmem.store.owners import Locked
 from graphmem.text.fencing import INSTRUCTIONS
 
 _RESERVED = {
-    "instruction": Reserved(INSTRUCTIONS, share=0.2, most=3),
-    "preference": Reserved("Preferences", share=0.55, most=20),
+    "instruction": Reserved(INSTRUCTIONS, share=0.15, most=3),
+    "preference": Reserved("Preferences", share=0.0, most=20, for_advice=0.65),
 }
 
 

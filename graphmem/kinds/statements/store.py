@@ -118,6 +118,8 @@ def _node(locked: Locked, found: Found, position: int) -> Node:
         **said.model_dump(include={"text", "at", "project"}),
         category=said.kind,
         traits=found.traits,
+        subjects=list(found.subjects),
+        subject_shares=list(found.subjects.values()),
         wording=derived_id(wording(said.text) or said.text, said.kind, said.project),
         personal=_is_for_every_project(said),
         source=source and source.id,

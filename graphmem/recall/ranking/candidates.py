@@ -71,6 +71,7 @@ class Candidate:
     sources: dict[str, str | None] = field(default_factory=dict)
     """The messages of a fact or statement, newest first, each with its session."""
 
+    subjects: Mapping[str, float] = field(default_factory=dict)
     spoken_for: bool = False
     """It is a sentence of a message that can be recalled, and which takes its place among the hits."""
 
@@ -97,6 +98,7 @@ class Question:
     """The share of it that is in scripts whose keywords are pairs of characters."""
     intent: Mapping[str, float] = field(default_factory=lambda: defaultdict(float))
     """How likely each label of the questions' classifier is."""
+    subjects: Mapping[str, float] = field(default_factory=lambda: defaultdict(float))
 
 
 AHEAD = 0.01

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
+from math import log
 from typing import NamedTuple
 
 from graphmem.recall.ranking import relevance
 from graphmem.recall.ranking.candidates import Ranked
 from graphmem.recall.ranking.ranking import Ranking
+
+_EVERY_TERM = 0.99
 
 
 class Chosen(NamedTuple):
@@ -23,9 +26,10 @@ def choose(ranking: Ranking, k: int, floor: float, reserved: Mapping[str, int]) 
     for lane, most in reserved.items():
         for each in ranking.topics.lanes[lane][:most]:
             if each.relevance >= floor and each.candidate.id not in taken:
-                score = ranking.weights.ranking["topic"] * each.relevance
+                features = ranking.topics.features(each.candidate.id)
+                parts = {name: ranking.weights.ranking[name] * value for name, value in features.items()}
                 chosen.append(
-                    Chosen(Ranked(each.candidate, {"topic": score}, score), each.relevance, each.chunk)
+                    Chosen(Ranked(each.candidate, parts, sum(parts.values())), each.relevance, each.chunk)
                 )
     return chosen
 
@@ -46,19 +50,27 @@ class Judge:
         behind = self._ranking.order[0].score - each.score
         return relevance.of_memory(self._ranking.question, self._evidence(each), behind)
 
-    def __call__(self, each: Ranked) -> float:
+    def __call__(self, each: Ranked, place: int) -> float:
         is_known = self._is_known
         if each.candidate.queued:
             # It has no vector yet, so the nearest vector says nothing of it.
             is_known = self._probability(
                 *relevance.of_question(self._ranking.question, [self._evidence(each)])
             )
-        return is_known * self._probability(*self.features(each))
+        if self._ranking.coverage.share_of_all(each.candidate.id) > _EVERY_TERM:
+            is_known = max(is_known, relevance.of_a_full_match(self._ranking.question))
+        # A doubtful question gets a few hits, and only a sure one gets many.
+        return pow(is_known, 1 + log(1 + place)) * self._probability(*self.features(each))
 
     def _evidence(self, each: Ranked) -> relevance.Evidence:
         uid, ranking = each.candidate.id, self._ranking
         closeness = None if each.candidate.queued else ranking.closeness.get(uid, self._farthest)
-        return relevance.Evidence(closeness, ranking.coverage.share_of_all(uid))
+        return relevance.Evidence(
+            closeness,
+            ranking.coverage.share_of_all(uid),
+            each.candidate.role == "assistant",
+            each.candidate.in_chat,
+        )
 
     def _probability(self, model: str, features: relevance.Features) -> float:
         return relevance.probability(self._ranking.weights.relevance[model], features)
@@ -66,14 +78,13 @@ class Judge:
 
 def _judged(ranking: Ranking) -> Iterator[Chosen]:
     judge = Judge(ranking)
-    by_id = {each.candidate.id: each for each in ranking.order}
-    for each in ranking.order:
+    by_id = {each.candidate.id: (each, place) for place, each in enumerate(ranking.order)}
+    needed = [link for link in ranking.links if link.how in ("replaced", "solution") and link.origin in by_id]
+    for place, each in enumerate(ranking.order):
         uid = each.candidate.id
-        own, on_topic = judge(each), ranking.topics.best.get(uid)
+        own, on_topic = judge(each, place), ranking.topics.best.get(uid)
         # What replaced or solved something is needed whenever that is.
-        for link in ranking.links:
-            if link.target == uid and link.how in ("replaced", "solution") and link.origin in by_id:
-                own = max(own, judge(by_id[link.origin]))
+        own = max([own, *(judge(*by_id[link.origin]) for link in needed if link.target == uid)])
         if "repeat" in each.parts:
             yield Chosen(each, 0.0, ranking.best_chunk.get(uid))
         elif on_topic and on_topic.relevance > own:

@@ -1,6 +1,8 @@
 """What a turn gains from the turns around it."""
 
+from bisect import bisect
 from collections.abc import Collection, Mapping
+from math import log
 
 from graphmem.recall.ranking.candidates import Candidate, Link, Ranked
 from graphmem.recall.ranking.coverage import Coverage
@@ -27,6 +29,13 @@ def spread(
 
     session = weights["session"] * max(match[each.candidate.id] for each in turns)
     said_before = 0
+    # A session's many turns on one topic must leave room for other sessions.
+    matching = sorted(match[each.candidate.id] for each in turns if each.candidate.role == "user")
+    for each in turns:
+        if each.candidate.role == "user" and (
+            ahead := len(matching) - bisect(matching, match[each.candidate.id])
+        ):
+            each.add("crowded_session", -weights["crowded_session"] * log(1 + ahead))
     for place, each in enumerate(turns):
         turn = each.candidate
         own = lately = coverage.held[turn.id]
@@ -40,8 +49,8 @@ def spread(
                 pass_on(each, other, back)
         if session:
             each.add("session", session)
-        if lately & ~own:
-            each.add("terms_before", weights["terms_before"] * coverage.share(lately & ~own))
+        if lately:
+            each.add("terms_lately", weights["terms_lately"] * coverage.share(lately))
         if new := own & ~said_before:
             each.add("brings_up", weights["brings_up"] * coverage.share(new))
             said_before |= own

@@ -151,10 +151,14 @@ class Ranking:
             parts["recency"] = precedence.RECENCY * older / len(self._times)
         features = own_features(candidate, self.question, self._crowding)
         features["terms"] = coverage.share(coverage.held[uid])
-        features["topic"] = self.topics.relevance(uid)
+        features |= self.topics.features(uid)
         if not (self._spreads and candidate.in_chat):
             # It is the best match of a session of its own, and the first to bring up its terms.
-            features |= {"session": match[uid], "brings_up": features["terms"]}
+            features |= {
+                "session": match[uid],
+                "brings_up": features["terms"],
+                "terms_lately": features["terms"],
+            }
         if not candidate.in_chat:
             features["opens_with"] = self._crowding * coverage.share(coverage.opens_with[uid])
         if candidate.facts:

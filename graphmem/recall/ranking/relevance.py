@@ -4,10 +4,10 @@ So it reads calibrated cosines and shares of the question's terms, which do not 
 """
 
 from collections.abc import Mapping, Sequence
-from math import exp, log
+from math import exp, log, sqrt
 from typing import NamedTuple
 
-from graphmem.recall.ranking.candidates import Question
+from graphmem.recall.ranking.candidates import Candidate, Question
 
 Features = dict[str, float]
 
@@ -16,16 +16,33 @@ class Evidence(NamedTuple):
     closeness: float | None
     """None where there is no vector."""
     terms: float
+    is_reply: bool = False
+    in_chat: bool = False
+
+    @property
+    def strength(self) -> float:
+        return (self.closeness or 0.0) + self.terms
 
 
 def of_question(question: Question, found: Sequence[Evidence]) -> tuple[str, Features]:
-    """For whether memory holds anything on it: the model to ask, and its features."""
-    near = [each for each in found if each.closeness is not None]
-    features = {"terms": max((each.terms for each in found), default=0.0)}
-    features |= {name: question.intent[name] for name in ("general", "advice")}
-    if near:
-        features["closeness"] = max(each.closeness or 0.0 for each in near)
-        features["both"] = max((each.closeness or 0.0) + each.terms for each in near)
+    """For whether memory holds anything on it: the model to ask, and its features.
+
+    An assistant's long replies come near any question by chance, so they count only if one is asked for.
+    """
+    wants_reply = question.intent["answer"] > 0.5
+    telling = [each for each in found if wants_reply or not each.is_reply] or found
+    best = max(telling, key=lambda each: each.strength, default=Evidence(None, 0.0))
+    features = {
+        "terms": best.terms,
+        "advice": question.intent["advice"],
+        "speaker": float(bool(question.speakers)),
+        "any": max((each.strength for each in found), default=0.0),
+        # A note or a document may well answer a general question.
+        "general_in_chat": _needs_no_memory(question) * best.in_chat,
+        "general": _needs_no_memory(question),
+    }
+    if near := [each.closeness for each in telling if each.closeness is not None]:
+        features |= {"closeness": best.closeness or 0.0, "nearest": max(near)}
     return _name("question", question, bool(near)), features
 
 
@@ -37,18 +54,29 @@ def of_memory(question: Question, own: Evidence, behind: float) -> tuple[str, Fe
     return _name("memory", question, own.closeness is not None), features
 
 
+def of_a_full_match(question: Question) -> float:
+    """Where a record holds every term, whatever the embedder makes of it. "Hello" is no such match."""
+    return 1 - _needs_no_memory(question) ** 4
+
+
+def _needs_no_memory(question: Question) -> float:
+    """A follow-up that comes without the turns before it cannot be looked up either."""
+    return question.intent["general"] + question.intent["follow_up"]
+
+
 def _name(model: str, question: Question, has_vector: bool) -> str:
     return model + " by keywords" * (not has_vector) + " in bigrams" * (question.in_bigrams > 0.5)
 
 
-def of_topic(question: Question, closeness: float, terms: float, place: int, best: float) -> Features:
+def of_topic(question: Question, candidate: Candidate, own: Evidence, place: int, best: float) -> Features:
     """`place` is among the others of its lane, and `best` the closeness of the nearest other memory."""
     return {
-        "closeness": closeness,
-        "terms": terms,
+        "closeness": own.closeness or 0.0,
+        "terms": own.terms,
+        "subject": sum(sqrt(share * question.subjects[name]) for name, share in candidate.subjects.items()),
         "place": log(1 + place),
         "best_closeness": best,
-        "general": question.intent["general"],
+        "general": _needs_no_memory(question),
         "advice": question.intent["advice"],
     }
 

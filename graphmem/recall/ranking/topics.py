@@ -38,8 +38,8 @@ class Topics:
                 continue
             wordings.add(candidate.wording)
             lane = self.lanes[match.kind]
-            terms = coverage.share_of_all(candidate.id)
-            features = relevance.of_topic(question, match.closeness or 0.0, terms, len(lane), best)
+            own = relevance.Evidence(match.closeness, coverage.share_of_all(candidate.id))
+            features = relevance.of_topic(question, candidate, own, len(lane), best)
             likelihood = relevance.probability(weights.relevance[match.kind], features)
             lane.append(OnTopic(candidate, match.chunk, features, likelihood))
         for lane in self.lanes.values():
@@ -47,5 +47,10 @@ class Topics:
         for each in sorted((e for lane in self.lanes.values() for e in lane), key=lambda e: e.relevance):
             self.best |= dict.fromkeys([each.candidate.id, *each.candidate.sources], each)
 
-    def relevance(self, uid: str) -> float:
-        return self.best[uid].relevance if uid in self.best else 0.0
+    def features(self, uid: str) -> relevance.Features:
+        """For its score. A request for advice depends on what is merely on its subject."""
+        if uid not in self.best:
+            return {}
+        own = self.best[uid].features
+        near = max(own["closeness"], 0.0)
+        return {"topic": near**2, "bears_on": own["advice"] * near, "subject": own["advice"] * own["subject"]}

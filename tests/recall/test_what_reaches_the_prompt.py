@@ -1,0 +1,173 @@
+"""On the real models. Each is asked of a user who also has 180 turns of small talk on household jobs."""
+
+from datetime import timedelta
+from itertools import product
+
+import pytest
+from langchain_core.messages import AIMessage, HumanMessage
+
+from graphmem import GraphMemory, InvalidInput
+from graphmem.api.agent_tools import AskWhy, SearchMemory, ToolScope
+from graphmem.langgraph import recall_node
+from tests.support import texts, utc
+
+JOBS = (
+    "descale the kettle|clean the oven|fold fitted sheets|unblock the sink|wash the windows|dust the blinds|"
+)
+JOBS += "defrost the freezer|mop the hall|bleed a radiator|iron shirts|clear the gutters|sort the recycling|"
+JOBS += "scrub the grout|polish the taps|air the duvet"
+TALK = [
+    ("What is the quickest way to {}?", "To {}, get your things ready first and work from the top down."),
+    ("How often should I {}?", "Most people {} about once a month."),
+    ("Just had to {} again.", "Well done. It is never fun to {}."),
+    ("Do I need gloves to {}?", "Gloves help when you {}, but are not essential."),
+    ("Does it take long to {}?", "Allow twenty minutes to {}."),
+    ("Is Sunday a good day to {}?", "Any quiet morning will do to {}."),
+]
+START = utc("2025-01-01")
+
+
+def chat(*turns):
+    return [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(turns)]
+
+
+@pytest.fixture(scope="module")
+def real(_spare_server):
+    _spare_server.local.attach()
+    _spare_server.wipe()
+    with GraphMemory(path=_spare_server.path) as memory:
+        memory.user("ada").add(
+            turn | {"session": job, "at": START + timedelta(minutes=number)}
+            for number, (job, pair) in enumerate(product(JOBS.split("|"), TALK))
+            for turn in chat(*(each.format(job) for each in pair))
+        )
+        yield memory
+
+
+@pytest.fixture
+def ada(real):
+    """What a test adds is forgotten afterwards."""
+    user = real.user("ada")
+    yield user
+    added = "MATCH (n:Message|Decision|Question) WHERE NOT coalesce(n.session, 0) IN $jobs RETURN n.uid AS id"
+    for row in real.cypher(added, {"jobs": JOBS.split("|")}):
+        user.forget(row["id"])
+
+
+@pytest.mark.parametrize(
+    "request_",
+    ["What is the capital of Mongolia?", "Write a haiku about Saturn", "What is 17 times 23?", "Hi!"],
+)
+def test_an_unrelated_request_recalls_nothing(ada, request_):
+    context = ada.context(request_)
+    assert (context.hits, context.text) == ([], "")
+    assert len(ada.recall(request_)) == 10
+    assert ada.context(request_, budget=500, min_relevance=0).tokens > 250
+
+
+def test_relevance_compares_across_questions(ada):
+    known, unknown = (
+        ada.recall(text)[0] for text in ("How often to defrost the freezer?", "Who wrote Emma?")
+    )
+    assert 0 <= unknown.relevance < 0.2 and 0.7 < known.relevance <= 1
+    assert ada.recall("Who wrote Emma?", min_relevance=0.3) == []
+    assert "Nothing is known" in SearchMemory(query="Who wrote Emma?").run(ToolScope(ada))
+    with pytest.raises(InvalidInput, match="min_relevance"):
+        ada.context("Hello", min_relevance=2)
+
+
+def test_an_instruction_is_kept_until_it_is_dropped(ada):
+    ada.add("From now on, always answer in bullet points", at=START)
+    assert "always answer in bullet points" in ada.context("How do I repot a cactus?").text
+    ada.add("You can drop the bullet points")
+    assert "bullet" not in ada.context("How do I repot a cactus?").text
+    assert texts(ada.statements.history("instruction")) == ["From now on, always answer in bullet points"]
+
+
+def test_a_topical_instruction_comes_with_its_topic(ada):
+    ada.add("When I ask for code, give it in Go", at=START)
+    for request in ("Write a function that reverses a string", "How do I parse a CSV file?"):
+        assert "give it in Go" in ada.context(request).text
+    for request in ("Give me a recipe for pancakes", "How do I make lentil soup?"):
+        assert "give it in Go" not in ada.context(request).text
+
+
+def test_a_preference_that_the_request_does_not_name(ada):
+    ada.add("Crowds make me anxious.", at=START)
+    assert "Crowds make me anxious." in ada.context("Plan my Saturday in Lisbon", budget=500).text
+    assert ada.context("What is the capital of Mongolia?").hits == []
+
+
+def test_repeats_come_once_and_crowd_nothing_out(ada):
+    again, knee = "Plan my workout for today", "My knee hurts when I squat, so keep that out of any workout"
+    ada.add({"content": again, "session": f"day {n}", "at": START + timedelta(n)} for n in range(60))
+    ada.add(knee, at=START + timedelta(20))
+    found = texts(ada.recall(again))
+    assert (found.count(again), found.count(knee)) == (1, 1)
+    text = ada.context("Plan a workout for me").text
+    assert (text.count(again), text.count(knee)) == (1, 1)
+
+
+@pytest.mark.parametrize("ending", [[], ["That worked, thanks!", "Glad to hear it."]])
+def test_a_problem_brings_the_turn_that_solved_it(ada, ending):
+    long_reply = "There are several things that can cause this, and each is worth ruling out in turn. " * 25
+    ada.add(
+        chat(
+            "Uploads to my server fail with a 413 error.",
+            "Try clearing the browser's cache.",
+            "Still failing.",
+            f"{long_reply}Finally, set client_max_body_size to 50m.",
+            *ending,
+        ),
+        session="fault",
+        at=START,
+    )
+    for question, budget in product(
+        ("The upload error is back, how did we fix it?", "It's back, how did we fix it?"), (400, 2000)
+    ):
+        assert "client_max_body_size" in ada.context(question, budget=budget).text, (question, budget)
+    found = texts(ada.recall("How did we fix the upload error?"))
+    assert "client_max_body_size" in " ".join(found[:2])
+
+
+def test_a_list_or_an_answer_that_is_asked_for_comes_whole(ada):
+    steps = "freeze main|bump the version|write notes|run the tests|build the wheel|sign it|tag|announce"
+    more = ", and note in the team's log who did it and when it was finished"
+    checklist = "\n".join(f"{n}. {step}{more}" for n, step in enumerate(steps.split("|"), 1))
+    ada.add(f"Our release checklist:\n{checklist}", at=START)
+    text = ada.context("What are the steps of our release checklist?").text
+    assert all(step in text for step in steps.split("|"))
+    recipe = f"Lemon pasta: boil linguine. {'Stir gently and taste as you go. ' * 20}Finish with pecorino."
+    ada.add(chat("Give me a quick pasta dinner.", recipe), session="dinner", at=START)
+    assert recipe in ada.context("What was that pasta recipe again?").text
+
+
+def test_before_is_not_always_a_question_about_the_past(ada):
+    for dose, at in ((5, "2025-01-01"), (10, "2025-06-01")):
+        ada.add(f"The dose that I take before bed is {dose} mg now", session=at, at=at)
+    assert "10 mg" in ada.recall("What dose do I take before bed?")[0].text
+
+
+def test_a_follow_up_is_read_with_the_turns_before_it(real, ada):
+    ada.add(["On Mondays the pool opens at six.", "The pool opens at nine on Tuesdays."], at=START)
+    first, follow_up = "When does the pool open on Monday?", "and the day after?"
+    assert "nine" not in ada.context(follow_up).text
+    assert "nine" in ada.context(follow_up, previous_turns=[first]).text
+    state = {"messages": [HumanMessage(first), AIMessage("At six."), HumanMessage(follow_up)]}
+    assert "nine" in recall_node(real)(state, {"configurable": {"user_id": "ada"}})["memory"]
+    ada.add(chat(first, "At six."), session="now")
+    assert "nine" in ada.context(follow_up, current_session="now").text
+    assert ada.context("What is the capital of Mongolia?", previous_turns=[first]).hits == []
+
+
+def test_examples_and_superseded_decisions_stay_out_of_ordinary_chat(ada):
+    ada.examples.add("Which films did Greta Gerwig direct?", "MATCH (m:Movie) RETURN m", good=True)
+    old = ada.decisions.record("Keep the orders in MySQL", at=START)
+    ada.decisions.record("Keep the orders in Postgres", chosen_because="It has JSON indexes", supersedes=old)
+    assert "MATCH" not in ada.context("Recommend some films for tonight").text
+    assert "MATCH" in ada.context("Which films did Greta Gerwig direct?").text
+    text = ada.context("Where do we keep the orders?").text
+    assert "Postgres" in text and "MySQL" not in text
+    assert "Postgres" in ada.decisions.why("Why that database for the orders?")[0].text
+    for question in ("Why not MongoDB?", "Why did we paint the shed green?"):
+        assert "No decision" in AskWhy(question=question).run(ToolScope(ada))
