@@ -19,22 +19,23 @@ from graphmem.core.owners import Owner
 from graphmem.recall.ranking import ranking as ranking_module
 from graphmem.recall.ranking.choice import Judge
 from graphmem.recall.ranking.ranking import Ranking
-from graphmem.recall.ranking.weights import FILE, Weights
+from graphmem.recall.ranking.relevance import model_name
+from graphmem.recall.ranking.weights import FILE, FITTED, Weights
 from graphmem.recall.scope import RELEVANT, Method, Scope
 from graphmem.recall.search import search
 from graphmem.registry.discovery import searchable
 from training.memories import TODAY, Asked, Memory, memories
 
 _SIGNALS = (
-    "keywords bigrams fact topic terms terms_lately brings_up opens_with session turn_before answers "
-    "turn_after turn_nearby request reply reply_before entity entity_in_chat entity_leads entity_adds_terms "
-    "speaker date tells_when length dated counts names personal opening asks assistant asks_for_reply "
-    "bears_on subject crowded_session reranked"
+    "keywords fact topic subject terms brings_up opens_with session_match crowded_session turn_before "
+    "answers turn_after turn_nearby request reply reply_before entity entity_in_chat entity_leads "
+    "entity_adds_terms speaker date tells_when length dated counts names personal opening asks assistant "
+    "asks_for_reply"
 ).split()
 _AGAINST = {"assistant", "asks"}
 _SAY = {"assistant": 0.3, "friends": 0.3, "notes": 0.3, "requests": 0.1, "korean": 0.1}
 _START = 0.5
-_PENALTY = 0.01
+_PENALTY = 0.02
 _EQUAL_SAY = 0.3
 _STEP = 1e-5
 _HITS = 20
@@ -132,7 +133,9 @@ def fit_relevance(cases: Sequence[Case], weights: Weights) -> Weights:
         for lane, found in case.ranking.topics.lanes.items():
             for one in found:
                 is_evidence = not case.evidence.isdisjoint(one.candidate.sources)
-                rows[lane].append(Row(one.features, is_evidence, answerable))
+                rows[model_name(lane, case.ranking.question)].append(
+                    Row(one.features, is_evidence, answerable)
+                )
         if case.memory.genre == "requests":
             continue
         judge = Judge(case.ranking)
@@ -151,6 +154,9 @@ def _logistic(name: str, rows: list[Row]) -> dict[str, float]:
     shares = np.array([(len(groups) - 1 if row.is_right else 1) / groups[row[1:]] for row in rows])
     slopes = LogisticRegression(C=3, max_iter=1000).fit(features, right, shares * right.sum()).coef_[0]
     kept, level = _KEPT[name.split()[0]]
+    if name.startswith("question") and name.endswith("bigrams"):
+        # Any two Korean texts share some pairs, so keeping as many would let in half of the wrong.
+        kept = 0.88
     edge = np.quantile(features[right] @ slopes, 1 - kept)
     print(f"{name}: with {kept} of the right, {np.mean(features[~right] @ slopes >= edge):.3f} of the wrong")
     fitted = zip(["bias", *rows[0].features], [logit(level) - edge, *slopes], strict=True)
@@ -167,30 +173,30 @@ def report(cases: Sequence[Case], weights: Weights) -> None:
     )
 
 
-def fit(stores: dict[str, GraphMemory]) -> Weights:
+def fit(stores: dict[str, GraphMemory], *, keep_ranking: bool) -> Weights:
     """Each round recalls again, since what the graph leads to depends on the weights."""
     examples = memories()
 
-    def ask(weights: Weights, method: Method, every: int = 1) -> list[Case]:
+    def ask(some: list[Memory], store: str, method: Method, every: int = 1) -> list[Case]:
         ranking_module.FITTED = weights  # type: ignore[attr-defined]
-        return [
-            case
-            for memory in examples
-            # Korean is also asked of a store whose embedder cannot read it.
-            for language in dict.fromkeys(
-                [memory.language, memory.language if memory.genre == "requests" else "en"]
-            )
-            for case in recalled(stores[language], memory, memory.questions[::every], method)
-        ]
+        return [case for one in some for case in recalled(stores[store], one, one.questions[::every], method)]
 
     undecided: Any = defaultdict(lambda: defaultdict(float))
-    weights = Weights(dict.fromkeys(_SIGNALS, _START), undecided)
-    for every in (6, 1):
-        cases = ask(weights, Method(), every)
-        weights = fit_ranking(cases, weights, _SIGNALS[:-1])
-        report(cases, weights)
-    weights = fit_ranking(ask(weights, Method(rerank=True), every=16), weights, ["reranked"])
-    return fit_relevance([*cases, *ask(weights, Method(("keywords",)), every=2)], weights)
+    start = FITTED.ranking if keep_ranking else dict.fromkeys([*_SIGNALS, "bigrams", "reranked"], _START)
+    weights = Weights(start, undecided)
+    english, korean = ([each for each in examples if each.language == name] for name in ("en", "ko"))
+    if not keep_ranking:
+        weights = fit_ranking(ask(english, "en", Method(), 10), weights, _SIGNALS)
+    cases = ask(english, "en", Method())
+    # Korean is also asked of a store whose embedder cannot read it.
+    chats = [each for each in korean if each.genre != "requests"]
+    in_korean = [*ask(korean, "ko", Method()), *ask(chats, "en", Method())]
+    if not keep_ranking:
+        weights = fit_ranking(in_korean, fit_ranking(cases, weights, _SIGNALS), ["bigrams"])
+        weights = fit_ranking(ask(english, "en", Method(rerank=True), 20), weights, ["reranked"])
+    report([*cases, *in_korean], weights)
+    by_keywords = ask([each for each in english if each.genre != "requests"], "en", Method(("keywords",)), 3)
+    return fit_relevance([*cases, *in_korean, *by_keywords], weights)
 
 
 def main() -> None:
@@ -198,13 +204,15 @@ def main() -> None:
     arguments.add_argument(
         "--store", type=Path, help="keep the stores here, so that a second run loads nothing"
     )
-    folder = arguments.parse_args().store
+    arguments.add_argument("--keep-ranking", action="store_true", help="fit only the relevance models")
+    chosen = arguments.parse_args()
+    folder = chosen.store
     with ExitStack() as stack:
         stores = {
             language: stack.enter_context(temporary_store(folder and folder / language, language=language))
             for language in ("en", "ko")
         }
-        weights = fit(stores)
+        weights = fit(stores, keep_ranking=chosen.keep_ranking)
     Path(str(FILE)).write_text(json.dumps(weights._asdict(), indent=1) + "\n")
 
 

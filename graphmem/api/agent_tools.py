@@ -107,10 +107,7 @@ class SearchMemory(Tool):
             project=scope.project,
             min_relevance=RELEVANT,
         )
-        return (
-            _listed("Found", map(_hit_entry, hits))
-            or "Nothing was found. Nothing is known about this, unless it is under other words."
-        )
+        return _listed("Found", map(_hit_entry, hits)) or "Nothing was found."
 
 
 class Remember(Tool):
@@ -259,10 +256,7 @@ class AskWhy(Tool):
 
     def run(self, scope: ToolScope) -> str:
         found = scope.user.decisions.why(self.question, 3, project=scope.project)
-        return (
-            _listed("Decisions, best match first", map(_decision_entry, found))
-            or "No decision was found. None is known on this."
-        )
+        return _listed("Decisions, best match first", map(_decision_entry, found)) or "No decision was found."
 
 
 class LookUpToolCall(Tool):

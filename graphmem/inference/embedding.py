@@ -21,6 +21,7 @@ DEFAULT_MODELS = {
 }
 TOPIC_MODELS = {DEFAULT_MODELS["en"]: "sentence-transformers/all-MiniLM-L6-v2"}
 """e5 finds what answers a question, but not what is on its topic. Any other embedder serves for both."""
+ENGLISH_ONLY = {*TOPIC_MODELS, *TOPIC_MODELS.values()}
 PROBE = "The quick harbour pilot moved 42 crates of tea on Tuesday."
 _SAME_MODEL_COSINE = 0.999
 _LONGEST_QUERY = 4000

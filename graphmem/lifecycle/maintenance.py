@@ -102,7 +102,10 @@ class _Maintenance:
         wordings = {node["id"]: node.get("wording") for node in kept}
         ids = [n["id"] for n in found if n["id"] not in merge or wordings.get(merge[n["id"]]) == n["wording"]]
         locked.tx.run("ageing.merge_repeats", pairs=[[uid, merge[uid]] for uid in ids if uid in merge])
-        return expiry.expire(locked, ids, thin_out=self._policy.consolidate)
+        dropped = expiry.expire(locked, ids, thin_out=self._policy.consolidate)
+        for statement in filter(None, (how.expired_with_messages for how in self._kinds.values())):
+            nodes.delete(locked, locked.tx.column(statement, owner=self._owner.key))
+        return dropped
 
     def _unindex(self, kind: str, keep: int | None) -> None:
         ttl = self._policy.ttl["long_term"]

@@ -1,6 +1,6 @@
 """Memories as text for a prompt."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from graphmem.core.times import day
@@ -46,17 +46,25 @@ class Composition:
         self._shown = set(in_prompt)
         self._said = {_essence(question.query)}
         self._wanted = set(terms(question.query))
+        self._held_by_current: dict[str, set[str]] = defaultdict(set)
         self._used: list[Hit] = []
 
     def pack(self, core: Sequence[CoreSection], hits: Sequence[Hit]) -> Context:
         for section in core:
             self._add_core(section)
+        for hit in hits:
+            if not hit.outdated and hit.kind != "message":
+                self._held_by_current[hit.kind].update(terms(hit.passage))
         others = [hit for hit in hits if not _reserved(hit)]
         taken: Counter[str] = Counter()
         for hit in sorted(hits, key=lambda hit: -hit.relevance):
             if (lane := _reserved(hit)) and not hit.outdated:
                 before = self._packer.room
-                self._add(hit, lane.heading, int(self._budget * self._share(lane)) - taken[lane.heading])
+                most = int(self._budget * self._share(lane)) - taken[lane.heading]
+                # A lane with a share of its own always gets its best.
+                self._add(
+                    hit, lane.heading, self._budget // 4 if lane.share and not taken[lane.heading] else most
+                )
                 taken[lane.heading] += before - self._packer.room
         for place, hit in enumerate(others):
             self._add(hit, registered()[hit.kind].shown.heading, self._budget, place)
@@ -83,7 +91,7 @@ class Composition:
             return
         if how.on_request(hit.record) and not self._is_asked_for(hit):
             return
-        label = f"[{_label(hit, how)}] "
+        label = f"[{label}] " if (label := _label(hit, how)) else ""
         for text in self._texts(hit, how, place):
             if text and count_tokens(text) <= most and self._packer.add(heading, label + text):
                 break
@@ -97,9 +105,10 @@ class Composition:
     def _is_asked_for(self, hit: Hit) -> bool:
         if hit.kind in self._requested:
             return True
-        if hit.outdated or getattr(hit.record, "superseded_by", None):
-            return not hit.outdated or self._question.intent["earlier"] > 0.5
         own = set(terms(hit.passage))
+        if getattr(hit.record, "superseded_by", None):
+            is_named = self._wanted <= own and not self._wanted <= self._held_by_current[hit.kind]
+            return not hit.outdated or is_named or self._question.intent["earlier"] > 0.5
         return len(own & self._wanted) >= _SAME_QUESTION * len(own | self._wanted)
 
     def _texts(self, hit: Hit, how: Shown, place: int | None) -> Iterator[str]:

@@ -44,7 +44,16 @@ def with_meaning(question: Question, encoder: str, vector: Vector) -> Question:
     intent, subjects = (
         classifier(name)(question.query, encoder, vector) for name in ("questions", "subjects")
     )
-    return replace(question, intent=intent, subjects=subjects)
+    return replace(
+        question,
+        intent=intent,
+        subjects=subjects,
+        fitted_encoder=classifier("questions").knows(encoder, question.query),
+    )
+
+
+def about_memory(question: Question) -> Question:
+    return replace(question, intent={**question.intent, "general": 0.0, "follow_up": 0.0, "advice": 0.0})
 
 
 def is_follow_up(query: str) -> bool:

@@ -73,6 +73,8 @@ class Method:
     hops: int = 2
     rerank: bool = False
     floor: float = 0.0
+    asks_memory: bool = False
+    """The query is known to be about what is remembered, however general it sounds."""
     reserved: Mapping[str, int] = field(default_factory=dict)
     """By topic lane, how many hits come beside the best."""
 

@@ -10,7 +10,7 @@ from graphmem.inference import reranking
 from graphmem.recall import bitemporal, traversal
 from graphmem.recall.hits import render
 from graphmem.recall.loading import Loader
-from graphmem.recall.question import understand, with_a_fault
+from graphmem.recall.question import about_memory, understand, with_a_fault
 from graphmem.recall.ranking.choice import choose
 from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.results import Hits
@@ -38,6 +38,8 @@ def search(backend: Backend, scope: Scope, query: str, k: int, method: Method) -
 
     def read(tx: Tx) -> tuple[Hits, Ranking]:
         seeds = gather(backend, tx, scope, question, embedding, k, method)
+        if method.asks_memory:
+            seeds.question = about_memory(seeds.question)
         loader = Loader(scope, partial(choose, k=k, floor=method.floor, reserved=method.reserved))
         ranking = score(tx, seeds, loader, method, backend.language)
         best = loader.choose(ranking)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import regex
 
 from graphmem.core.owners import Owner
-from graphmem.inference.embedding import Vector
+from graphmem.inference.embedding import ENGLISH_ONLY, Vector
 from graphmem.recall.ranking.candidates import Candidate, Question
 from graphmem.store.backend import Backend
 from graphmem.text.cues import language_of
@@ -41,9 +41,11 @@ class QueryVector:
             None if by_topic is self._embedder else backend.query_threads.submit(by_topic.query, query)
         )
         language = language_of(query)
+        # With none, relevance goes by keywords alone.
         self.calibrations = {
-            "vector": backend.calibration(self._embedder, language),
-            "topic": backend.calibration(by_topic, language),
+            channel: backend.calibration(model, language)
+            for channel, model in (("vector", self._embedder), ("topic", by_topic))
+            if language == "en" or model.name not in ENGLISH_ONLY
         }
 
     def topic(self, vector: Vector) -> Vector:

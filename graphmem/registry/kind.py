@@ -143,9 +143,10 @@ class Archived(NamedTuple):
 
 
 class Maintained(NamedTuple):
-    """Its part in maintenance. `expired` and `bulky` name statements."""
+    """Its part in maintenance. `expired`, `expired_with_messages` and `bulky` name Cypher statements."""
 
     expired: str | None = None
+    expired_with_messages: str | None = None
     bulky: str | None = None
     messages_each: int | None = None
     """With consolidation, one stays searchable for so many messages of the cap."""

@@ -9,7 +9,7 @@ from tests.support import objects, texts, triples
 def shape(server, user):
     """How many links of each type join which kinds of node."""
     return server.query(
-        "MATCH (a:!Chunk {owner: $owner})-[link]->(b) "
+        "MATCH (a:!Chunk&!Statement {owner: $owner})-[link]->(b:!Statement) "
         "RETURN a.kind AS a, type(link) AS link, b.kind AS b, b.type AS type, count(*) AS n "
         "ORDER BY a, link, b, type",
         owner=f"user:{user}",

@@ -132,7 +132,8 @@ def test_reembedding_resumes_and_extracts_nothing_again(open_memory, blank_serve
     memory.user("u").add("Written meanwhile?")
     new.allowed = 99
     memory.reembed(new)
-    assert (new.embedded, memory.check(), memory.user("u").facts.list()) == (303, [], facts)
+    # Twelve of the texts calibrate it.
+    assert (new.embedded, memory.check(), memory.user("u").facts.list()) == (303 + 12, [], facts)
     reopened = open_memory(blank_server, embedder=WordBag(size=64)).user("u")
     assert "vector" in reopened.recall("meanwhile")[0].explanation
     assert texts(memory.user("u").recall("meanwhile", k=1)) == ["Written meanwhile?"]

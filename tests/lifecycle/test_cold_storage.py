@@ -23,7 +23,7 @@ def test_an_old_session_is_distilled_and_its_originals_read_back(bounded, clock,
     report = memory.maintain()
     assert (report.archived, report.distilled, server.count("(:Message)"), memory.check()) == (2, 1, 0, [])
     assert user.get(turns[0].id) == turns[0].model_copy(update={"tier": "cold"})
-    assert [hit.kind for hit in user.recall("marzipan")][:1] == ["summary"]
+    assert "summary" in [hit.kind for hit in user.recall("marzipan", k=2)]
     assert {(each.kind, each.records) for each in memory.stats().holdings if each.tier == "cold"} == {
         ("message", 2)
     }

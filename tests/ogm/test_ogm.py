@@ -86,6 +86,8 @@ def fill(memory, alice):
     memory.prompts.feedback("guide", "No", "Rude", question="Well?", good=False, user="alice")
     alice.friends.add("bob", since="2020-01-01")
     alice.friends.end("bob")
+    alice.add(["Always reply in French.", "From now on, reply in German."], project="shop")
+    alice.statements.retract(alice.statements.add("I keep bees."))
     alice.events.add("a regatta", description="Wet")
     alice.examples.add("How many?", "RETURN 1", namespace="n", good=True)
     memory.shared("staff").add_document(content="# Leave\nAsk in Paris.", name="rules.md")

@@ -71,7 +71,7 @@ def test_relevance_compares_across_questions(ada):
     )
     assert 0 <= unknown.relevance < 0.2 and 0.7 < known.relevance <= 1
     assert ada.recall("Who wrote Emma?", min_relevance=0.3) == []
-    assert "Nothing is known" in SearchMemory(query="Who wrote Emma?").run(ToolScope(ada))
+    assert "Nothing was found" in SearchMemory(query="Who wrote Emma?").run(ToolScope(ada))
     with pytest.raises(InvalidInput, match="min_relevance"):
         ada.context("Hello", min_relevance=2)
 
@@ -154,7 +154,7 @@ def test_a_follow_up_is_read_with_the_turns_before_it(real, ada):
     assert "nine" not in ada.context(follow_up).text
     assert "nine" in ada.context(follow_up, previous_turns=[first]).text
     state = {"messages": [HumanMessage(first), AIMessage("At six."), HumanMessage(follow_up)]}
-    assert "nine" in recall_node(real)(state, {"configurable": {"user_id": "ada"}})["memory"]
+    assert "nine" in recall_node(real).invoke(state, {"configurable": {"user_id": "ada"}})["memory"]
     ada.add(chat(first, "At six."), session="now")
     assert "nine" in ada.context(follow_up, current_session="now").text
     assert ada.context("What is the capital of Mongolia?", previous_turns=[first]).hits == []

@@ -23,9 +23,9 @@ def check_models(settings: Mapping[str, Any], given: Mapping[str, Any]) -> Itera
     default = DEFAULT_MODELS[given.get("language") or settings.get("language", "en")]
     name = given.get("embedder") or settings.get("embedder", default)
     if "embedder" in given or settings.get("embedder_is_loadable", True):
-        yield _embedder(name)
-        if topics := TOPIC_MODELS.get(name):
-            yield _exported("Topic encoder", topics)
+        found = _embedder(name)
+        topics = _exported(TOPIC_MODELS[name]) if name in TOPIC_MODELS else found
+        yield topics if found.status == "ok" != topics.status else found
     else:
         yield Finding("Embedder", "note", f"{name}, from LangChain", "Pass it as embedder= on every open")
     yield _fetched("Extractor", _PIPELINE, *pipeline_folder(_PIPELINE), ["config.cfg", "parser/model"])
@@ -36,7 +36,7 @@ def check_models(settings: Mapping[str, Any], given: Mapping[str, Any]) -> Itera
 
 def _embedder(name: str) -> Finding:
     if name in DEFAULT_MODELS.values():
-        return _exported("Embedder", name)
+        return _exported(name)
     if Path(name).is_dir():
         return Finding("Embedder", "ok", name)
     from huggingface_hub import try_to_load_from_cache
@@ -51,9 +51,9 @@ def _embedder(name: str) -> Finding:
     return Finding("Embedder", "note", f"{name} is not fetched yet", _FETCH_NOW)
 
 
-def _exported(check: str, name: str) -> Finding:
+def _exported(name: str) -> Finding:
     folder = export_folder(name)
-    return _fetched(check, name, folder, folder, ["model.onnx", "tokenizer.json", "settings.json"])
+    return _fetched("Embedder", name, folder, folder, ["model.onnx", "tokenizer.json", "settings.json"])
 
 
 def _fetched(check: str, name: str, fetched: Path, model: Path, files: list[str]) -> Finding:

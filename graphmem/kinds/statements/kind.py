@@ -15,7 +15,6 @@ from graphmem.registry.kind import (
     CoreMemory,
     CoreRequest,
     CoreSection,
-    Drawn,
     Exported,
     Indexed,
     Kind,
@@ -27,7 +26,7 @@ from graphmem.store.owners import Locked
 from graphmem.text.fencing import INSTRUCTIONS
 
 _RESERVED = {
-    "instruction": Reserved(INSTRUCTIONS, share=0.15, most=3),
+    "instruction": Reserved(INSTRUCTIONS, share=0.08, most=3, for_advice=0.12),
     "preference": Reserved("Preferences", share=0.0, most=20, for_advice=0.65),
 }
 
@@ -51,7 +50,9 @@ def _sections(_tx: Tx, _asked: CoreRequest, newest_first: list[Any]) -> list[Cor
 
 
 def _label(statement: Statement) -> list[str]:
-    return [day(statement.at) if statement.kind in _RESERVED else f"{day(statement.at)} user"]
+    return [
+        {"instruction": "", "preference": day(statement.at)}.get(statement.kind, f"{day(statement.at)} user")
+    ]
 
 
 STATEMENT = Kind(
@@ -63,9 +64,8 @@ STATEMENT = Kind(
     indexed=Indexed(outdated_at=lambda statement: statement.valid_to, topic_lanes=store.LANES),
     shown=Shown(label=_label, reserved=_RESERVED),
     core_memory=CoreMemory(_query, _sections),
-    drawn=Drawn(1.1, 0.1, group="fact", radius=7, closed_as="ended", details=("category",)),
     exported=Exported(mend=store.settle, backfill=Backfill(since_schema=4, job="statements")),
-    maintained=Maintained(expired="statements.expired"),
+    maintained=Maintained(expired_with_messages="statements.expired"),
     jobs={"statements": backfill},
     from_messages=from_messages,
 )

@@ -7,7 +7,8 @@ OPTIONAL MATCH (known:GraphMem {uid: properties.uid})
 OPTIONAL MATCH (m:GraphMem {uid: properties.source})
 WITH o, properties, m WHERE known IS NULL
 CREATE (o)-[:STATED]->(s:GraphMem:Statement)
-SET s = properties, s.turn = m.turn, s.recorded_at = coalesce(m.recorded_at, properties.recorded_at)
+SET s = properties, s.turn = m.turn, s.brief = m.retention IN ['session', 'task'] OR m.ttl_seconds IS NOT NULL,
+    s.recorded_at = coalesce(m.recorded_at, properties.recorded_at)
 FOREACH (source IN CASE WHEN m IS NULL THEN [] ELSE [m] END | CREATE (s)-[:DERIVED_FROM]->(source))
 RETURN s.uid
 
@@ -73,12 +74,13 @@ MATCH (:GraphMem {role: 'assistant'})-[:NEXT]->(m:GraphMem {uid: row.uid})
 SET m.traits = [trait IN coalesce(m.traits, []) WHERE NOT trait IN row.traits] + row.traits
 
 // name: expired
-// Instructions and preferences outlive their messages, as personal facts do, unless they were said again.
-MATCH (s:GraphMem {owner: $owner, kind: 'statement'}) WHERE s:Statement AND $now IS NOT NULL
+// Instructions and preferences outlive their messages, as personal facts do,
+// unless they were said again or the caller meant them to be brief.
+MATCH (s:GraphMem {owner: $owner, kind: 'statement'}) WHERE s:Statement
 WITH s ORDER BY s.at.epochMillis DESC
 WITH s.wording AS wording, s.ended_by AS ended_by, collect(s) AS sayings
 UNWIND sayings AS s
 WITH s, sayings
 WHERE EXISTS { (s)-[:DERIVED_FROM]->(:Expired) }
-  AND (s <> sayings[0] OR (s.category IN ['plan', 'personal'] AND NOT 'ends' IN s.traits))
+  AND (s.brief OR s <> sayings[0] OR (s.category IN ['plan', 'personal'] AND NOT 'ends' IN s.traits))
 RETURN s.uid

@@ -98,6 +98,8 @@ class Question:
     """The share of it that is in scripts whose keywords are pairs of characters."""
     intent: Mapping[str, float] = field(default_factory=lambda: defaultdict(float))
     """How likely each label of the questions' classifier is."""
+    fitted_encoder: bool = True
+    """Whether the weights were fitted with the embedder that read it."""
     subjects: Mapping[str, float] = field(default_factory=lambda: defaultdict(float))
 
 

@@ -1,8 +1,8 @@
 """Choosing the hits among the ranked candidates."""
 
+import math
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from math import log
 from typing import NamedTuple
 
 from graphmem.recall.ranking import relevance
@@ -10,6 +10,8 @@ from graphmem.recall.ranking.candidates import Ranked
 from graphmem.recall.ranking.ranking import Ranking
 
 _EVERY_TERM = 0.99
+_KEYWORDS_ALONE = 0.7
+"""How far shared words are trusted against an unknown embedder, which may be a weak one."""
 
 
 class Chosen(NamedTuple):
@@ -45,6 +47,11 @@ class Judge:
         found = [self._evidence(each) for each in ranking.order if each.candidate.id in ranking.seeds]
         self.of_question = relevance.of_question(ranking.question, found)
         self._is_known = self._probability(*self.of_question)
+        if not ranking.question.fitted_encoder:
+            by_keywords = relevance.of_question(
+                ranking.question, [each._replace(closeness=None) for each in found]
+            )
+            self._is_known = max(self._is_known, _KEYWORDS_ALONE * self._probability(*by_keywords))
 
     def features(self, each: Ranked) -> tuple[str, relevance.Features]:
         behind = self._ranking.order[0].score - each.score
@@ -60,7 +67,7 @@ class Judge:
         if self._ranking.coverage.share_of_all(each.candidate.id) > _EVERY_TERM:
             is_known = max(is_known, relevance.of_a_full_match(self._ranking.question))
         # A doubtful question gets a few hits, and only a sure one gets many.
-        return pow(is_known, 1 + log(1 + place)) * self._probability(*self.features(each))
+        return math.pow(is_known, 1 + math.log(1 + place)) * self._probability(*self.features(each))
 
     def _evidence(self, each: Ranked) -> relevance.Evidence:
         uid, ranking = each.candidate.id, self._ranking

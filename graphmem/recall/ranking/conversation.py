@@ -27,7 +27,7 @@ def spread(
         ):
             target.via = Link(source, "turn", uid)
 
-    session = weights["session"] * max(match[each.candidate.id] for each in turns)
+    session = weights["session_match"] * max(match[each.candidate.id] for each in turns)
     said_before = 0
     # A session's many turns on one topic must leave room for other sessions.
     matching = sorted(match[each.candidate.id] for each in turns if each.candidate.role == "user")
@@ -48,9 +48,9 @@ def spread(
                 pass_on(other, each, forward)
                 pass_on(each, other, back)
         if session:
-            each.add("session", session)
+            each.add("session_match", session)
         if lately:
-            each.add("terms_lately", weights["terms_lately"] * coverage.share(lately))
+            each.add("terms", weights["terms"] * coverage.share(lately))
         if new := own & ~said_before:
             each.add("brings_up", weights["brings_up"] * coverage.share(new))
             said_before |= own

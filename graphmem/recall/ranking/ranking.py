@@ -150,15 +150,11 @@ class Ranking:
         if older := bisect_left(self._times, candidate.at):
             parts["recency"] = precedence.RECENCY * older / len(self._times)
         features = own_features(candidate, self.question, self._crowding)
-        features["terms"] = coverage.share(coverage.held[uid])
         features |= self.topics.features(uid)
         if not (self._spreads and candidate.in_chat):
             # It is the best match of a session of its own, and the first to bring up its terms.
-            features |= {
-                "session": match[uid],
-                "brings_up": features["terms"],
-                "terms_lately": features["terms"],
-            }
+            held = coverage.share(coverage.held[uid])
+            features |= {"session_match": match[uid], "brings_up": held, "terms": held}
         if not candidate.in_chat:
             features["opens_with"] = self._crowding * coverage.share(coverage.opens_with[uid])
         if candidate.facts:

@@ -43,7 +43,7 @@ def of_question(question: Question, found: Sequence[Evidence]) -> tuple[str, Fea
     }
     if near := [each.closeness for each in telling if each.closeness is not None]:
         features |= {"closeness": best.closeness or 0.0, "nearest": max(near)}
-    return _name("question", question, bool(near)), features
+    return model_name("question", question, bool(near)), features
 
 
 def of_memory(question: Question, own: Evidence, behind: float) -> tuple[str, Features]:
@@ -51,12 +51,12 @@ def of_memory(question: Question, own: Evidence, behind: float) -> tuple[str, Fe
     features = {"terms": own.terms, "behind": log(1 + behind)}
     if own.closeness is not None:
         features["closeness"] = own.closeness
-    return _name("memory", question, own.closeness is not None), features
+    return model_name("memory", question, own.closeness is not None), features
 
 
 def of_a_full_match(question: Question) -> float:
     """Where a record holds every term, whatever the embedder makes of it. "Hello" is no such match."""
-    return 1 - _needs_no_memory(question) ** 4
+    return 1 - max(question.intent["general"], question.intent["follow_up"]) ** 4
 
 
 def _needs_no_memory(question: Question) -> float:
@@ -64,7 +64,7 @@ def _needs_no_memory(question: Question) -> float:
     return question.intent["general"] + question.intent["follow_up"]
 
 
-def _name(model: str, question: Question, has_vector: bool) -> str:
+def model_name(model: str, question: Question, has_vector: bool = True) -> str:
     return model + " by keywords" * (not has_vector) + " in bigrams" * (question.in_bigrams > 0.5)
 
 

@@ -40,7 +40,9 @@ class Topics:
             lane = self.lanes[match.kind]
             own = relevance.Evidence(match.closeness, coverage.share_of_all(candidate.id))
             features = relevance.of_topic(question, candidate, own, len(lane), best)
-            likelihood = relevance.probability(weights.relevance[match.kind], features)
+            likelihood = relevance.probability(
+                weights.relevance[relevance.model_name(match.kind, question)], features
+            )
             lane.append(OnTopic(candidate, match.chunk, features, likelihood))
         for lane in self.lanes.values():
             lane.sort(key=lambda each: -each.relevance)
@@ -53,4 +55,4 @@ class Topics:
             return {}
         own = self.best[uid].features
         near = max(own["closeness"], 0.0)
-        return {"topic": near**2, "bears_on": own["advice"] * near, "subject": own["advice"] * own["subject"]}
+        return {"topic": near**2, "subject": own["advice"] * own["subject"]}

@@ -28,7 +28,8 @@ def test_why_returns_the_decision_whole(alice, auth, server):
     assert server.count("(:Decision)-[:MENTIONS]->(:Entity {name: 'Clerk'})") == 1
     context = alice.context("Why not Clerk?").text
     assert all(part in context for part in ("Decisions:", "charges per seat", "Outcome (worked)"))
-    assert texts(alice.decisions.why("Why not MongoDB?", project="shop")) == [auth.text]
+    assert alice.decisions.why("Why not MongoDB?", project="shop") == []
+    assert texts(alice.decisions.why("Why not MongoDB?", project="shop", min_relevance=0)) == [auth.text]
 
 
 def test_a_later_decision_supersedes(alice, auth, clock):

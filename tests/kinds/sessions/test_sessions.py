@@ -135,7 +135,8 @@ def test_forgetting_a_turn_takes_every_summary_that_saw_it(alice, server):
     for text in ("Wen rows on Sundays", "Wen's locker word is marzipan", "Wen must leave by six"):
         ids += [message.id for message in alice.add(text, session="s").messages]
         session.summary()
-    assert len(alice.forget(ids[1]).others) == 2
+    holding = [each.id for each in session.summaries()[1:]]
+    assert len(holding) == 2 and set(holding) <= set(alice.forget(ids[1]).others)
     assert server.holding("marzipan") == []
     assert ("rows" in session.summary().text, "six" in session.summary().text) == (True, True)
     alice.forget(ids[2])

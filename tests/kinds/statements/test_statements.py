@@ -136,12 +136,12 @@ def test_adding_by_hand(alice):
 
 
 def test_instructions_and_preferences_outlive_their_messages(open_memory, clock):
-    memory = open_memory(policy=Policy())
+    memory = open_memory(policy=Policy(ttl={"long_term": timedelta(days=5)}))
     alice = memory.user("alice")
-    alice.add(f"{BULLETS} I'm planning to run a marathon next spring.", ttl=timedelta(days=1))
+    alice.add(f"{BULLETS} I'm planning to run a marathon next spring.")
+    alice.add("Always reply in French.", ttl=timedelta(days=1))
     clock.advance(days=30)
-    for _ in range(2):
-        memory.maintain()
+    memory.maintain()
     [kept] = alice.statements.list()
     assert (kept.text, kept.sources[0].expired, memory.check()) == (BULLETS, True, [])
 
