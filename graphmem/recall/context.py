@@ -15,6 +15,7 @@ from graphmem.text.terms import terms
 from graphmem.text.tokens import clip, count_tokens
 
 _LONG_PASSAGE = 110
+_USUAL_LINE = 80
 _SHARE_OF_ONE_HIT = 3
 _WHOLE = 2
 _LABEL = 25
@@ -43,6 +44,7 @@ class Composition:
     ) -> None:
         self._question, self._budget, self._requested = question, budget, requested
         self._packer = Packer(budget)
+        self._line = min(max(budget // 10, 40), _USUAL_LINE)
         self._shown = set(in_prompt)
         self._said = {_essence(question.query)}
         self._wanted = set(terms(question.query))
@@ -117,17 +119,20 @@ class Composition:
         if how.text or place is None:
             yield how.text(hit.record, room) if how.text else hit.text
             return
-        if "solves" in hit.explanation:
-            yield hit.text
-            yield excerpts.both_ends(hit.text, min(self._packer.room - _LABEL, 2 * room))
-        elif place < _WHOLE and len(hit.text) < 8 * self._packer.room:
-            is_short_list = place == 0 and excerpts.is_a_list(hit.text) and count_tokens(hit.text) <= room
-            if is_short_list or max(intent["whole"], intent["answer"]) > 0.5:
+        if "solves" in hit.explanation or place < _WHOLE:
+            if intent["whole"] > 0.5:
+                allowed = self._packer.room
+            else:
+                is_list = place == 0 and excerpts.is_a_list(hit.text[: 8 * room])
+                allowed = room * (is_list or intent["answer"] > 0.5 or "solves" in hit.explanation)
+            if clip(hit.text, allowed) == hit.text:
                 yield hit.text
+        if "solves" in hit.explanation:
+            yield excerpts.both_ends(hit.text, min(self._packer.room - _LABEL, room))
         # What was cancelled or retracted is shown only to one who asks what held before.
         ended = () if intent["earlier"] > 0.5 or hit.kind in self._requested else hit.no_longer_true
         known = self._said.union(map(_essence, ended))
-        most = min(_LONG_PASSAGE, room if place == 0 else max(room // 2, 30))
+        most = min(_LONG_PASSAGE, room) if place == 0 else self._line
         yield excerpts.matching(hit.passage, self._wanted, most, lambda part: _essence(part) in known)
 
 

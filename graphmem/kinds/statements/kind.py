@@ -26,8 +26,8 @@ from graphmem.store.owners import Locked
 from graphmem.text.fencing import INSTRUCTIONS
 
 _RESERVED = {
-    "instruction": Reserved(INSTRUCTIONS, share=0.08, most=3, for_advice=0.12),
-    "preference": Reserved("Preferences", share=0.0, most=20, for_advice=0.65),
+    "instruction": Reserved(INSTRUCTIONS, share=0.18, most=3),
+    "preference": Reserved("Preferences", share=0.0, most=14, for_advice=0.55),
 }
 
 
