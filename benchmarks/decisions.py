@@ -32,10 +32,10 @@ def main() -> None:
         first = among_three = 0
         for question, right in asked.items():
             found = user.decisions.why(question, k=3)
-            first += found[0].id == right
+            first += [decision.id for decision in found[:1]] == [right]
             among_three += right in [decision.id for decision in found]
-            if found[0].id != right:
-                print(f"missed: {question} -> {found[0].text}")
+            if not found or found[0].id != right:
+                print(f"missed: {question} -> {found[0].text if found else None}")
     print(f"{len(cases)} decisions, {len(asked)} questions, {len(messages):,} messages")
     print(f"right first: {first / len(asked):.2f}; among the first three: {among_three / len(asked):.2f}")
 

@@ -39,8 +39,12 @@ def _sections(tx: Tx, asked: CoreRequest, rows: list[Any]) -> list[CoreSection]:
         preferences = CoreSection(30, "Preferences", _lines(tx, asked, PREFERENCES), 0.15)
         return [CoreSection(10, "Profile", [version.text], 0.25), preferences]
     if asked.known_at or (due is not None and due <= microseconds(asked.moment)):
-        return [CoreSection(10, "Profile", _lines(tx, asked, PERSONAL), 0.1, at_least=60)]
-    return [CoreSection(10, "Profile", version.text.splitlines() if version else [], 0.1, at_least=60)]
+        lines = _lines(tx, asked, PERSONAL)
+    else:
+        lines = version.text.splitlines() if version else []
+    # Where there is room for only a few lines, an allergy must be among them.
+    lines[1:] = sorted(lines[1:], key=lambda line: " allergic to " not in line)
+    return [CoreSection(10, "Profile", lines, 0.1, at_least=50)]
 
 
 def _lines(tx: Tx, asked: CoreRequest, predicates: frozenset[str]) -> list[str]:

@@ -62,7 +62,7 @@ STATEMENT = Kind(
     forget=_forget,
     forget_with_source=lambda locked, uid: store.delete(locked, [uid]),
     indexed=Indexed(outdated_at=lambda statement: statement.valid_to, topic_lanes=store.LANES),
-    shown=Shown(label=_label, reserved=_RESERVED),
+    shown=Shown(label=_label, repeats_sources=True, reserved=_RESERVED),
     core_memory=CoreMemory(_query, _sections),
     exported=Exported(mend=store.settle, backfill=Backfill(since_schema=4, job="statements")),
     maintained=Maintained(expired_with_messages="statements.expired"),

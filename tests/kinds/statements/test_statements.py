@@ -163,3 +163,10 @@ def test_the_command(cli):
     assert BULLETS in cli("statements", "--user", "a").out
     assert cli("statements", "retract", added["id"], "--user", "a").code == 0
     assert cli("statements", "history", "--user", "a").out == "No statements.\n"
+
+
+def test_a_preference_that_is_in_the_prompt_is_not_repeated(alice):
+    alice.add("Loud restaurants give me a headache.", session="now")
+    request = "Recommend some restaurants for tonight"
+    assert "headache" in alice.context(request).text
+    assert "headache" not in alice.context(request, current_session="now").text
