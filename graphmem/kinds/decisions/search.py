@@ -20,13 +20,12 @@ def matching(backend: Backend, scope: Scope, text: str, k: int, floor: float = 0
     """Among a few dozen decisions any shared word looks rare, so keywords count for less than in recall."""
     asked = set(terms(text))
     scored = []
-    for hit in recall(
-        backend, scope, text, max(k, _CANDIDATES), Method(hops=0, floor=floor, asks_memory=True)
-    ):
+    for hit in recall(backend, scope, text, max(k, _CANDIDATES), Method(hops=0, asks_memory=True)):
         if isinstance(hit.record, Decision):
             named = any(words and words <= asked for words in map(set, map(terms, hit.record.alternatives)))
             discount = (1 - _KEYWORDS_KEPT) * sum(hit.explanation.get(part, 0.0) for part in _BY_KEYWORDS)
-            scored.append((hit.score - discount + named * _NAMES_AN_ALTERNATIVE, hit.record))
+            if named or hit.relevance >= floor:
+                scored.append((hit.score - discount + named * _NAMES_AN_ALTERNATIVE, hit.record))
     return [decision for _, decision in sorted(scored, key=lambda each: -each[0])[:k]]
 
 
