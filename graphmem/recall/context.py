@@ -131,7 +131,7 @@ class Composition:
             yield excerpts.both_ends(hit.text, min(self._packer.room - _LABEL, room))
         # What was cancelled or retracted is shown only to one who asks what held before.
         ended = () if intent["earlier"] > 0.5 or hit.kind in self._requested else hit.no_longer_true
-        known = self._said.union(map(_essence, ended))
+        known = self._said.union(map(_essence, ended)) - {_essence(self._question.query)}
         most = min(_LONG_PASSAGE, room) if place == 0 else self._line
         yield excerpts.matching(hit.passage, self._wanted, most, lambda part: _essence(part) in known)
 

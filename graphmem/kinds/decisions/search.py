@@ -4,6 +4,7 @@ import regex
 
 from graphmem.kinds.decisions import store
 from graphmem.kinds.decisions.records import Decision
+from graphmem.recall.ranking.weights import FITTED
 from graphmem.recall.scope import Method, Scope
 from graphmem.recall.search import recall
 from graphmem.store.backend import Backend
@@ -23,7 +24,11 @@ def matching(backend: Backend, scope: Scope, text: str, k: int, floor: float = 0
     for hit in recall(backend, scope, text, max(k, _CANDIDATES), Method(hops=0, asks_memory=True)):
         if isinstance(hit.record, Decision):
             named = any(words and words <= asked for words in map(set, map(terms, hit.record.alternatives)))
-            discount = (1 - _KEYWORDS_KEPT) * sum(hit.explanation.get(part, 0.0) for part in _BY_KEYWORDS)
+            parts = hit.explanation
+            by_keywords = sum(parts.get(part, 0.0) for part in _BY_KEYWORDS)
+            # A decision is a session of its own, so its keywords count in that part too.
+            by_keywords += FITTED.ranking["session_match"] * parts.get("keywords", 0.0)
+            discount = (1 - _KEYWORDS_KEPT) * by_keywords
             if named or hit.relevance >= floor:
                 scored.append((hit.score - discount + named * _NAMES_AN_ALTERNATIVE, hit.record))
     return [decision for _, decision in sorted(scored, key=lambda each: -each[0])[:k]]
