@@ -38,7 +38,7 @@ def report(mode: str, name: str, scores: dict[Question, float]) -> None:
     tuned, held_out = ([s for q, s in scores.items() if q.held_out == side] for side in (False, True))
     print(
         f"{mode:10} {name:12} all {mean(scores.values()):.3f} (n={len(scores)})"
-        f"   tuned on {mean(tuned):.3f}   held out {mean(held_out):.3f} (n={len(held_out)})",
+        f"   the rest {mean(tuned):.3f}   held out {mean(held_out):.3f} (n={len(held_out)})",
         flush=True,
     )
 

@@ -19,7 +19,7 @@ class Question:
     evidence: frozenset[str]
     kind: str
     held_out: bool
-    """Weights were not tuned on it: LoCoMo's last two conversations, elsewhere every other question."""
+    """The part that was read least: LoCoMo's last two conversations, elsewhere every other question."""
 
 
 def cases(data: Path, name: str) -> dict[str, Any]:

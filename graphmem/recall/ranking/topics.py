@@ -43,6 +43,9 @@ class Topics:
             likelihood = relevance.probability(
                 weights.relevance[relevance.model_name(match.kind, question)], features
             )
+            if question.in_bigrams > 0.5 and match.kind != "instruction":
+                # The subject nearly decides there, but a general question depends on no one's tastes.
+                likelihood *= 1 - question.intent["general"] ** 8
             lane.append(OnTopic(candidate, match.chunk, features, likelihood))
         for lane in self.lanes.values():
             lane.sort(key=lambda each: -each.relevance)
