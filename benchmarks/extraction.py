@@ -4,7 +4,7 @@ import hashlib
 import json
 import random
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from time import process_time
@@ -74,20 +74,25 @@ def read_cases(name: str) -> list[Case]:
 
 
 def score(extractor: Extractor, cases: list[Case]) -> Score:
+    found = extractor.extract([case.utterance for case in cases])
+    return score_claims(cases, [each.claims for each in found])
+
+
+def score_claims(cases: list[Case], found: Sequence[Sequence[Claim]]) -> Score:
     claimed = wanted = 0
     wrong, missed = [], []
-    for case, found in zip(cases, extractor.extract([case.utterance for case in cases]), strict=True):
+    for case, claims in zip(cases, found, strict=True):
         required = [label for label in case.labels if label.required]
-        claimed, wanted = claimed + len(found.claims), wanted + len(required)
+        claimed, wanted = claimed + len(claims), wanted + len(required)
         wrong += [
             f"wrong: {describe(claim)}  in  {case.utterance.text}"
-            for claim in found.claims
+            for claim in claims
             if not any(label.matches(claim) for label in case.labels)
         ]
         missed += [
             f"missed: {'/'.join(sorted(label.wordings[1]))}  in  {case.utterance.text}"
             for label in required
-            if not any(map(label.matches, found.claims))
+            if not any(map(label.matches, claims))
         ]
     return Score(1 - len(wrong) / claimed, 1 - len(missed) / wanted, wrong + missed)
 

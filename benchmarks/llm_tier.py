@@ -1,65 +1,65 @@
-"""The LLM tier on a real, very small local model. What counts is that its rubbish does no harm."""
+"""The LLM tier on a real local model, whose answers the schema constrains.
 
+It scores the labelled messages with the rules alone, with the model, and with the model's answers taken on
+trust, which shows what the control message spares.
+"""
+
+import time
 import warnings
-from typing import Any
+from unittest.mock import patch
 
-from langchain_core.language_models import SimpleChatModel
-from langchain_core.messages import BaseMessage
+from langchain_core.caches import InMemoryCache
 
-from benchmarks.harness import FastEmbedder, parser, temporary_folder
-from graphmem import GraphMemory
-from graphmem.inference.hub import load_from_hub
+from benchmarks.extraction import Case, read_cases, score_claims
+from benchmarks.harness import parser
+from benchmarks.llama_server import MODEL, served
+from graphmem import Claim, SpacyExtractor
+from graphmem.extraction import control, llm_tier
+from graphmem.inference.llm import ChatModel
+from graphmem.text.secrets import masked
 
-BATCHES = (
-    ("I live in Ghent.", "My sister is allergic to sesame."),
-    ("I moved to Porto.", "ok, thanks"),
-    ("We chose Postgres over Mongo because we need joins.",),
-)
+_A_CALL = 4
 
 
-class LocalModel(SimpleChatModel):
-    write: Any
-    new_tokens: int
+def overruled(llm: ChatModel, cases: list[Case]) -> tuple[list[list[Claim]], int]:
+    """The claims that stand for each message, and the number of answers that were set aside."""
+    standing, unusable = [], 0
+    for start in range(0, len(cases), _A_CALL):
+        said = [case.utterance for case in cases[start : start + _A_CALL]]
+        found = _RULES.extract(said)
+        grounds, usage = llm_tier.propose(llm, said, found, {})
+        unusable += usage.llm_unusable
+        for below, ruled in zip(found, grounds, strict=True):
+            claims = dict.fromkeys([*below.claims, *ruled.rulings])
+            standing.append([claim for claim in claims if ruled.rulings.get(claim) != "rejected"])
+    return standing, unusable
 
-    @property
-    def _llm_type(self) -> str:
-        return "local"
 
-    def _call(self, messages: list[BaseMessage], *_: Any, **__: Any) -> str:
-        chat = [{"role": "system" if m.type == "system" else "user", "content": m.text} for m in messages]
-        [output] = self.write(chat, max_new_tokens=self.new_tokens, do_sample=False, return_full_text=False)
-        print(f"answer: {output['generated_text']!r}")
-        return str(output["generated_text"])
+_RULES = SpacyExtractor()
 
 
 def main() -> None:
-    import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer, pipeline
-
     arguments = parser(__doc__, data=False)
-    arguments.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    arguments.add_argument("--new-tokens", type=int, default=48)
+    arguments.add_argument("--model", default=MODEL, help="a GGUF file, or a SmolLM2 model's name")
+    arguments.add_argument("--messages", type=int, default=32)
     chosen = arguments.parse_args()
-    # On a busy machine, threads mostly wait for each other.
-    torch.set_num_threads(1)
-    model = load_from_hub(AutoModelForCausalLM.from_pretrained, chosen.model).float()
-    tokenizer = load_from_hub(AutoTokenizer.from_pretrained, chosen.model)
-    llm = LocalModel(
-        write=pipeline("text-generation", model, tokenizer=tokenizer), new_tokens=chosen.new_tokens
-    )
+    cases = [case for case in read_cases("held_out") if case.language == "English"][: chosen.messages]
     warnings.filterwarnings("ignore", "The LLM's answer")
-    found = {}
-    with temporary_folder() as folder:
-        for extractor in ("spacy", "llm"):
-            with GraphMemory(path=folder, embedder=FastEmbedder(), extractor=extractor, llm=llm) as memory:
-                user = memory.user(extractor)
-                for batch in BATCHES:
-                    user.add(list(batch))
-                found[extractor] = {(fact.text, fact.valid_to is None) for fact in user.facts.history()}
-                stats = memory.stats()
-    print({name: value for name, value in stats if name.startswith("llm_")})
-    print(f"facts of the rules kept: {len(found['spacy'] & found['llm'])} of {len(found['spacy'])}")
-    print(f"facts added: {sorted(found['llm'] - found['spacy'])}")
+    results = {
+        "rules alone": [list(each.claims) for each in _RULES.extract([case.utterance for case in cases])]
+    }
+    with served(chosen.model) as client:
+        client.cache = InMemoryCache()
+        llm, start = ChatModel(client, masked), time.monotonic()
+        results["with the model"], unusable = overruled(llm, cases)
+        calls = -(-len(cases) // _A_CALL)
+        print(f"{unusable} of {calls} answers set aside; {(time.monotonic() - start) / calls:.0f} s a call")
+        with patch.object(control, "is_passed", return_value=True):
+            results["on trust"], unusable = overruled(llm, cases)
+        print(f"{unusable} of them were cut off or not JSON")
+    for name, claims in results.items():
+        precision, recall, _ = score_claims(cases, claims)
+        print(f"{name}: {sum(map(len, claims))} claims, precision {precision:.3f}, recall {recall:.3f}")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ CALL (wanted) {
   MATCH (n:GraphMem {series: wanted.series})
   RETURN collect(n) AS nodes
 }
-WITH wanted, nodes, wanted.values IS NULL OR any(n IN nodes WHERE n.measure OR n.value_key = '') AS whole
+WITH wanted, nodes, wanted.values IS NULL OR any(n IN nodes WHERE n.measure OR n.counts IS NOT NULL OR n.value_key = '') AS whole
 WITH wanted, [n IN nodes WHERE whole OR n.value_key IN wanted.values] AS nodes
 RETURN wanted.series AS series,
        COLLECT {
@@ -65,8 +65,8 @@ RETURN DISTINCT c.uid
 
 // name: retract
 UNWIND $uids AS uid
-MATCH (c:GraphMem {uid: uid})
-SET c.retracted_at = coalesce(c.retracted_at, $now)
+MATCH (c:GraphMem {uid: uid}) WHERE c.retracted_at IS NULL
+SET c.retracted_at = $now, c.retracted_by = $by
 
 // name: caller_retracted
 RETURN EXISTS {
@@ -84,3 +84,18 @@ MATCH (c:GraphMem {owner: $owner, kind: 'claim'})
 WHERE ($subject IS NULL OR EXISTS { (c)-[:NAMES {role: 'subject'}]->(:GraphMem {uid: $subject}) })
   AND ($predicate IS NULL OR c.predicate = $predicate)
 RETURN DISTINCT c.series AS series, c.predicate AS predicate
+
+// name: read_before
+UNWIND $uids AS uid
+MATCH (m:GraphMem {uid: uid})<-[:STATED_IN]-(c:GraphMem)
+// With no reason on record, what was retracted no later than the last edit went with that edit.
+WHERE c.retracted_at IS NULL OR c.ruling = 'rejected' OR c.retracted_by <> 'rereading'
+   OR (c.retracted_by IS NULL AND (m.revision = 1 OR c.retracted_at > m.recorded_at))
+RETURN properties(c)
+
+// name: rulings
+MATCH (c:GraphMem {owner: $owner, kind: 'claim'})
+WHERE c.ruling IS NOT NULL AND (c.retracted_at IS NULL OR c.ruling = 'rejected' OR c.retracted_by <> 'rereading')
+RETURN c {.uid, .text, .model, action: c.ruling, at: c.recorded_at,
+          source: {id: c.message, message_id: c.message_id, session: c.session}} AS ruling
+ORDER BY c.recorded_at, c.said_at.epochMillis, c.turn, c.text

@@ -10,7 +10,7 @@ CALL (e) {
   RETURN f ORDER BY f.personal DESC, f.at.epochMillis DESC LIMIT $limit
 }
 RETURN DISTINCT CASE WHEN f.negated THEN 'not: ' ELSE '' END + f.subject + ' ' + f.predicate + ' ' + f.object AS line,
-  coalesce(f.personal, false) AS personal
+  f {.subject, .predicate, .object} AS claim, coalesce(f.personal, false) AS personal
 
 // name: count
 MATCH (o:GraphMem {uid: $uid})

@@ -28,12 +28,14 @@ CALL (o, alive, known) {
     CALL (m) { MATCH (t:GraphMem {uid: m.task}) CREATE (m)-[:FOR_TASK]->(t) } // if: task
     RETURN collect(m) AS turns
   }
-  FOREACH (m IN CASE WHEN batch.session IS NULL THEN turns ELSE [] END | CREATE (o)-[:HAS_NOTE]->(m))
+  FOREACH (m IN CASE WHEN batch.session IS NULL THEN turns ELSE [] END |
+    CREATE (o)-[:HAS_NOTE]->(m)
+    FOREACH (spoken IN CASE m.role WHEN 'user' THEN [m] ELSE [] END | SET m.follows = o.last_note SET o.last_note = m.uid))
   WITH batch, turns
   CALL (o, batch, turns) {
     WITH * WHERE batch.session IS NOT NULL
     MERGE (s:GraphMem {uid: batch.session.uid})
-    ON CREATE SET s:Session, s += batch.session, s.turns = 0, s.with_assistant = false
+    ON CREATE SET s:Session, s += batch.session, s.turns = 0
     FOREACH (new IN CASE s.turns WHEN 0 THEN [true] ELSE [] END | CREATE (o)-[:HAS_SESSION]->(s))
     WITH s, turns, s.turns AS before, s.last_message AS last_uid, turns[0] AS first, turns[-1] AS newest
     OPTIONAL MATCH (last:GraphMem {uid: last_uid})
@@ -44,8 +46,7 @@ CALL (o, alive, known) {
       FOREACH (previous IN CASE WHEN i > 0 THEN [turns[i - 1]] WHEN last IS NULL THEN [] ELSE [last] END |
         CREATE (previous)-[:NEXT]->(m))))
     SET s.turns = before + size(turns), s.started_at = coalesce(s.started_at, first.at),
-        s.last_at = newest.at, s.last_message = newest.uid,
-        s.with_assistant = s.with_assistant OR any(m IN turns WHERE m.role = 'assistant')
+        s.last_at = newest.at, s.last_message = newest.uid
     WITH s.uid AS uid WHERE back_dated
     // include: messages.put_in_order
   }
@@ -109,18 +110,34 @@ m {.*, at: toString(m.at), recorded_at: toString(m.recorded_at), last_used_at: n
 // name: unread
 UNWIND $uids AS uid
 MATCH (m:GraphMem {uid: uid})
-WHERE m.owner = $owner AND m:GraphMemQueued
+WHERE m.owner = $owner AND m:Message AND (m:GraphMemQueued OR $again)
+WITH m ORDER BY m.at.epochSeconds, m.at.nanosecond, m.recorded_at, m.turn
 RETURN
 // include: messages.record
-AS node, head([(p)-[:NEXT]->(m) | p {.uid, .text, .role, .name, .session, at: toString(p.at)}]) AS previous
+AS node, head([(p)-[:NEXT]->(m) | p {.uid, .text, .role, .name, .session, at: toString(p.at)}]) AS previous,
+  head(COLLECT {
+    CALL (m) {
+      MATCH path = (p {role: 'user'})-[:NEXT*1..8]->(m {role: 'user'}) RETURN p ORDER BY length(path) LIMIT 1
+      UNION ALL
+      MATCH (p:GraphMem {uid: m.follows}) WHERE p:Message RETURN p
+    }
+    RETURN p {.uid, .text, .name, .traits, at: toString(p.at)}
+  }) AS earlier
+
+// name: rereadable
+MATCH (m:GraphMem {owner: $owner, kind: 'message'})
+WHERE m:Message AND m.role IN ['user', 'assistant'] AND m.tier IS NULL
+RETURN m.uid AS uid, m.length AS length ORDER BY m.at.epochSeconds, m.at.nanosecond, m.recorded_at, m.turn
 
 // name: mark_read
 // A message that was forgotten or changed while the models ran is left out.
 UNWIND $messages AS row
 MATCH (m:GraphMem {uid: row.uid})
-WHERE m:GraphMemQueued AND m.revision = row.revision AND m.digest = row.digest
+WHERE (m:GraphMemQueued OR row.again) AND m.revision = row.revision AND m.digest = row.digest
 REMOVE m:GraphMemQueued, m.due_at, m.lease, m.attempts, m.error
 SET m.traits = row.traits
+// The reply to a request to forget something usually repeats it.
+FOREACH (request IN [(p)-[:NEXT]->(m {role: 'assistant'}) WHERE p.withheld_by = p.uid | p.uid] | SET m.withheld_by = request)
 RETURN m.uid
 
 // name: sessions

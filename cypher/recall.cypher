@@ -2,7 +2,7 @@
 
 // name: candidate
 // What ranking needs to know of the node n.
-{id: n.uid, kind: n.kind, owner: n.owner, project: n.project, session: n.session,
+{id: n.uid, kind: n.kind, owner: n.owner, project: n.project, session: n.session, withheld: n.withheld_by IS NOT NULL,
  at: n.at.epochSeconds * 1000000 + n.at.microsecond,
  recorded_at: n.recorded_at.epochSeconds * 1000000 + n.recorded_at.microsecond, // if: known_at
  message: CASE WHEN n:Message THEN {
@@ -12,7 +12,12 @@
      CASE WHEN f.valid_to IS NOT NULL AND c.stance <> 'end' AND size([(f)-[:ENDED_BY]->(c) | 1]) = 0
           THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END}]
      + [(n)<-[:DERIVED_FROM]-(s) WHERE s.source IS NOT NULL AND s.valid_to IS NOT NULL
-        | {id: s.uid, closed_at: s.valid_to.epochSeconds * 1000000 + s.valid_to.microsecond}],
+        | {id: s.uid, closed_at: s.valid_to.epochSeconds * 1000000 + s.valid_to.microsecond}]
+     + [(n)<-[:STATED_IN]-(c) WHERE NOT c.retracted_by IN ['caller', 'rereading']
+        | {id: c.uid, closed_at: c.said_at.epochSeconds * 1000000 + c.said_at.microsecond}],
+   passing: [(n)<-[:DERIVED_FROM]-(s) WHERE coalesce(s.lapses_at, s.due) IS NOT NULL AND s.valid_to IS NULL |
+     // include: recall.passing
+   ],
    age: CASE WHEN $ageing OR
    // include: ageing.has_own_ttl
    THEN
@@ -26,8 +31,23 @@
  } END,
  stated: CASE WHEN n:Statement THEN {
    valid_to: n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond, wording: n.wording, personal: n.personal,
-   subjects: n.subjects, shares: n.subject_shares, source: n.source, is_live: size([(n)-[:DERIVED_FROM]->(m:Message) | 1]) > 0
+   subjects: n.subjects, shares: n.subject_shares, source: n.source, is_live: size([(n)-[:DERIVED_FROM]->(m:Message) WHERE m.withheld_by IS NULL | 1]) > 0,
+   passing: [s IN [n] WHERE coalesce(s.lapses_at, s.due) IS NOT NULL AND s.valid_to IS NULL |
+     // include: recall.passing
+   ]
  } END}
+
+// name: passing
+// The day that the statement s looks forward to, in its speaker's zone, and when it is over.
+[toString(date(s.due)), s.lapses_at.epochSeconds * 1000000]
+
+// name: upcoming
+MATCH (n:GraphMem {owner: $owner, kind: 'statement'})
+WHERE n.due IS NOT NULL AND coalesce(n.lapses_at, n.due).epochSeconds * 1000000 > $since AND n.due.epochSeconds * 1000000 < $until
+  AND coalesce(n.valid_to.epochSeconds * 1000000 > $moment, true)
+WITH n ORDER BY n.due.epochSeconds, n.at.epochSeconds LIMIT $limit
+RETURN
+// include: recall.candidate
 
 // name: chunk_is_in_scope
 AND (projects IS NULL OR c.project_hash IN projects)
@@ -148,7 +168,8 @@ CALL () {
   MATCH (f:GraphMem {series: series})
   WHERE f:Fact
   // include: facts.holds
-  UNWIND [old IN closed WHERE f.value_key = old.value_key OR (f.exclusive AND old.exclusive)] AS old
+  UNWIND [old IN closed WHERE f.value_key = old.value_key OR old.retracted_by IN f.recent_sources OR (f.exclusive AND old.exclusive)
+          OR EXISTS { (f)-[:PREVIOUS]->(old) }] AS old
   UNWIND [f.uid] + f.recent_sources[..1] AS target
   MATCH (n:GraphMem {uid: target})
   RETURN old.uid AS uid, 'replaced' AS how, n, null AS detail

@@ -1,4 +1,4 @@
-"""Fits the classifiers of sentences, questions and subjects, and prints their cross-validated scores."""
+"""Fits the classifiers of sentences, of queries and their subjects, and of an assistant's questions."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -15,13 +15,17 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import KFold
 from threadpoolctl import threadpool_limits
 
+from benchmarks.harness import parser
 from graphmem import inference
+from graphmem.extraction.own_words import announcement_in
+from graphmem.extraction.vocabulary import load_vocabulary
 from graphmem.inference.classifier import CUES_ALONE, cue_value, head_name
 from graphmem.inference.embedding import DEFAULT_MODELS, TOPIC_MODELS
 from graphmem.inference.onnx_model import OnnxModel
 from graphmem.kinds.statements.replacement import ASPECTS
 from graphmem.text.chunking import sentences as split
 from graphmem.text.cues import cues
+from graphmem.text.predicates import PERSONAL
 from graphmem.text.terms import terms
 from training.examples import LANGUAGES, Labelled, labelled
 from training.memories import written
@@ -31,6 +35,8 @@ ENCODERS = {TOPIC_MODELS[DEFAULT_MODELS["en"]]: ("en",), DEFAULT_MODELS["ko"]: L
 _INVERSE_PENALTY = 12
 _VECTOR_SCALE = 1.2
 _RARE = 0.1
+_ACTS = ("introduces", "refers_back", "resumes", "corrects", "forgets", "worked", "failed")
+_ACT_WEIGHT = 6
 _MOST_SUBJECTS = 6
 _COMMON = 0.02
 Fit = tuple[Any, Any]
@@ -43,18 +49,17 @@ class Task:
     flags: Mapping[str, tuple[str, ...]]
     """Each flag, with the classes among which it is learned."""
     examples: list[Labelled]
+    reads_vectors: bool = True
+    inverse_penalty: float = _INVERSE_PENALTY
 
 
 def sentences() -> Task:
     kinds: tuple[str, ...] = ("instruction", "preference", "plan", "personal")
     flags = dict.fromkeys([*ASPECTS, "topical", "forbids", "all"], kinds[:1]) | {"ends": kinds}
-    flags |= dict.fromkeys(["worked", "failed", "introduces"], ("none", *kinds))
+    flags["passing"] = ("personal",)
     # A false instruction is in every prompt, so they get a second test, against much more ordinary talk.
     flags["rule"] = ("none", *kinds, "talk")
-    examples = [
-        each._replace(labels=each.labels | {"rule"}) if "instruction" in each.labels else each
-        for each in labelled("sentences")
-    ]
+    examples = [each._replace(labels=each.labels | _implied(each.labels)) for each in labelled("sentences")]
     asked = [each._replace(labels=frozenset({"none"})) for each in labelled("questions")]
     talk = {
         Labelled(sentence, frozenset({"talk"}), memory.language): None
@@ -66,9 +71,31 @@ def sentences() -> Task:
     return Task("sentences", ("none", *kinds), flags, [*examples, *asked[::2], *list(talk)[::2]])
 
 
+def acts() -> Task:
+    """What a sentence does in the conversation. An announcement is read up to its colon."""
+    said = sentences()
+    heads = [
+        each._replace(text=head, labels=each.labels & {"introduces", "shows", "plays"} | {"talk"})
+        for each in said.examples
+        if (head := announcement_in(each.text)) != each.text
+    ]
+    flags = dict.fromkeys(_ACTS, (*said.classes, "talk")) | {"plays": ("shows",)}
+    return Task("acts", (), flags, [*said.examples, *heads], reads_vectors=False)
+
+
+def _implied(labels: frozenset[str]) -> set[str]:
+    return {"rule"} if "instruction" in labels else {"shows"} if "introduces" in labels else set()
+
+
+def asked() -> Task:
+    examples = labelled("asked")
+    classes = tuple(sorted({label for each in examples for label in each.labels}))
+    return Task("asked", classes, {}, examples, reads_vectors=False, inverse_penalty=60)
+
+
 def questions() -> Task:
     classes = ("general", "advice", "recalls", "follow_up")
-    flags = dict.fromkeys(["answer", "whole", "earlier", "when"], classes)
+    flags = dict.fromkeys(["answer", "whole", "earlier", "when", "upcoming"], classes)
     return Task("questions", classes, flags, labelled("questions"))
 
 
@@ -79,18 +106,24 @@ def subjects() -> Task:
     )
 
 
-def fit(task: Task) -> None:
+def fit(task: Task, *, validate: bool) -> None:
     vocabulary = _vocabulary(task)
     arrays: dict[str, Any] = {"classes": task.classes, "flags": list(task.flags), "vocabulary": vocabulary}
-    arrays["common_terms"] = _common_terms(task.examples)
+    if task.name == "sentences":
+        arrays["terms.instructing"] = _common_terms(task.examples)
+    if task.name == "acts":
+        arrays["terms.forgetting"] = _forgetting_terms(task.examples)
     heads = [(CUES_ALONE, "", task.examples)]
-    for encoder, languages in ENCODERS.items():
+    for encoder, languages in ENCODERS.items() if task.reads_vectors else ():
         for language in languages:
             examples = [each for each in task.examples if each.language == language]
             heads.append((head_name(encoder, language), encoder, examples))
     for head, encoder, examples in heads:
-        print(f"{task.name}, {head}: precision/recall on {len(examples)} examples")
-        weights, bias = _fit_head(task, examples, _features(examples, vocabulary, encoder), len(vocabulary))
+        print(f"{task.name}, {head}: {len(examples)} examples")
+        features = _features(examples, vocabulary, encoder)
+        weights, bias = _fit_head(
+            task, examples, features, len(vocabulary), _validated if validate else _fitted
+        )
         arrays[f"{head}.bias"] = bias.astype(np.float32)
         arrays[f"{head}.cues"] = weights[: len(vocabulary)].round(1).astype(np.float16)
         arrays[f"{head}.vector"] = (weights[len(vocabulary) :] * _VECTOR_SCALE).round(2).astype(np.float32)
@@ -126,6 +159,24 @@ def _common_terms(examples: Sequence[Labelled]) -> list[str]:
     return sorted(common)
 
 
+def _forgetting_terms(examples: Sequence[Labelled]) -> list[str]:
+    """Those that are far commoner in a request to forget than in what people say about themselves."""
+    asking, telling = (
+        [set(terms(each.text)) for each in examples if label in each.labels]
+        for label in ("forgets", "personal")
+    )
+    usual = Counter(term for each in telling for term in each)
+    words = load_vocabulary([])
+    attributes = terms(" ".join([*PERSONAL, *words.korean.attributes]).replace("_", " "))
+    return sorted(
+        term
+        for term, count in Counter(term for each in asking for term in each).items()
+        if count >= 3
+        and term not in attributes
+        and count / len(asking) > 5 * (usual[term] + 1) / len(telling)
+    )
+
+
 def _features(examples: Sequence[Labelled], vocabulary: list[str], encoder: str) -> Any:
     columns = {cue: column for column, cue in enumerate(vocabulary)}
     matrix = sparse.lil_matrix((len(examples), len(vocabulary)))
@@ -138,20 +189,34 @@ def _features(examples: Sequence[Labelled], vocabulary: list[str], encoder: str)
     return sparse.hstack([matrix, vectors * _VECTOR_SCALE]).tocsr()
 
 
-def _fit_head(task: Task, examples: Sequence[Labelled], features: Any, cue_count: int) -> tuple[Any, Any]:
-    rows = [row for row, each in enumerate(examples) if each.labels.intersection(task.classes)]
-    classes = np.array([[c in examples[row].labels for c in task.classes].index(True) for row in rows])
-    fits = [_validated(_fit_classes, features[rows], classes, task.classes)]
+def _fit_head(
+    task: Task, examples: Sequence[Labelled], features: Any, cue_count: int, run: Callable[..., Fit]
+) -> Fit:
+    fits = []
+    if rows := [row for row, each in enumerate(examples) if each.labels.intersection(task.classes)]:
+        classes = np.array([[c in examples[row].labels for c in task.classes].index(True) for row in rows])
+        fits.append(
+            run(partial(_fit_classes, penalty=task.inverse_penalty), features[rows], classes, task.classes)
+        )
     for flag, among in task.flags.items():
         rows = [row for row, each in enumerate(examples) if each.labels.intersection(among)]
         holds = np.array([int(flag in examples[row].labels) for row in rows])
-        fits.append(_validated(partial(_fit_flag, cue_count=cue_count), features[rows], holds, ["", flag]))
+        fit = _fit_act if task.name == "acts" else partial(_fit_flag, cue_count=cue_count)
+        fits.append(run(fit, features[rows], holds, ["", flag]))
     print()
     return np.vstack([weights for weights, _ in fits]).T, np.concatenate([bias for _, bias in fits])
 
 
-def _fit_classes(features: Any, labels: Any) -> Fit:
-    model = LogisticRegression(C=_INVERSE_PENALTY, max_iter=1000).fit(features, labels)
+def _fit_classes(features: Any, labels: Any, penalty: float) -> Fit:
+    model = LogisticRegression(C=penalty, max_iter=1000).fit(features, labels)
+    return model.coef_, model.intercept_
+
+
+def _fit_act(features: Any, holds: Any) -> Fit:
+    weight = {1: _ACT_WEIGHT} if holds.mean() < _RARE else None
+    model = LogisticRegression(C=30, solver="liblinear", class_weight=weight, random_state=0).fit(
+        features, holds
+    )
     return model.coef_, model.intercept_
 
 
@@ -170,6 +235,10 @@ def _fit_flag(features: Any, holds: Any, cue_count: int) -> Fit:
     return model.coef_ * scale, model.intercept_
 
 
+def _fitted(fit: Callable[[Any, Any], Fit], features: Any, labels: Any, _names: Sequence[str]) -> Fit:
+    return fit(features, labels)
+
+
 def _validated(fit: Callable[[Any, Any], Fit], features: Any, labels: Any, names: Sequence[str]) -> Fit:
     guessed = np.zeros_like(labels)
     for known, unseen in KFold(5, shuffle=True, random_state=0).split(labels):
@@ -181,8 +250,16 @@ def _validated(fit: Callable[[Any, Any], Fit], features: Any, labels: Any, names
     return fit(features, labels)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    tasks = {task.__name__: task for task in (sentences, acts, questions, subjects, asked)}
+    arguments = parser(__doc__, data=False)
+    arguments.add_argument("--only", nargs="+", choices=tasks, default=list(tasks))
+    arguments.add_argument("--validate", action="store_true", help="also print precision/recall, in 5 folds")
+    chosen = arguments.parse_args()
     with threadpool_limits(1):
-        fit(sentences())
-        fit(questions())
-        fit(subjects())
+        for name in chosen.only:
+            fit(tasks[name](), validate=chosen.validate)
+
+
+if __name__ == "__main__":
+    main()

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from graphmem.api.facade import backend_of
 from graphmem.api.user import UserMemory
 from graphmem.core.errors import InvalidInput, NotFound
 from graphmem.core.forks import per_process
@@ -48,6 +49,9 @@ class ToolScope:
     confined: bool = False
     """Whether what belongs to no project is closed to changes as well."""
 
+    def mask(self, text: str) -> str:
+        return backend_of(self.user).policy.for_a_model(text)
+
     def get(self, id: str) -> Record:
         """One answer for what is missing and for what is out of bounds, so that ids cannot be probed."""
         with suppress(NotFound):
@@ -68,8 +72,11 @@ class Tool(BaseModel):
     tool_name: ClassVar[str]
     effect: ClassVar[Literal["reads", "adds", "changes"]]
 
+    def run(self, scope: ToolScope) -> str:
+        return scope.mask(self.answer(scope))
+
     @abstractmethod
-    def run(self, scope: ToolScope) -> str: ...
+    def answer(self, scope: ToolScope) -> str: ...
 
     @classmethod
     def purpose(cls) -> str:
@@ -98,7 +105,7 @@ class SearchMemory(Tool):
     )
     as_of: str | None = Field(default=None, description="An ISO date, to ask what was true then.")
 
-    def run(self, scope: ToolScope) -> str:
+    def answer(self, scope: ToolScope) -> str:
         hits = scope.user.recall(
             self.query,
             k=self.limit,
@@ -107,7 +114,7 @@ class SearchMemory(Tool):
             project=scope.project,
             min_relevance=RELEVANT,
         )
-        return _listed("Found", map(_hit_entry, hits)) or "Nothing was found."
+        return _listed("Found", (_hit_entry(hit, scope) for hit in hits)) or "Nothing was found."
 
 
 class Remember(Tool):
@@ -116,14 +123,13 @@ class Remember(Tool):
     tool_name = "remember"
     effect = "adds"
 
-    text: str = Field(
-        pattern=r"\S", description='Whole sentences, as the user would say them: "I am allergic to sesame."'
-    )
+    text: str = Field(pattern=r"\S", description='Whole sentences: "The user is allergic to sesame."')
 
-    def run(self, scope: ToolScope) -> str:
+    def answer(self, scope: ToolScope) -> str:
         added = scope.user.add(self.text, project=scope.project, metadata=WRITTEN_BY_A_MODEL)
         facts = _listed("Facts read from it", (f"[id {fact.id}] {fact.text}" for fact in added.facts))
-        return f"Saved with the id {added.messages[0].id}.\n{facts}".strip()
+        gone = _listed("Withdrawn", (fact.text for fact in added.retracted))
+        return "\n".join(filter(None, [f"Saved with the id {added.messages[0].id}.", facts, gone]))
 
 
 class CorrectFact(Tool):
@@ -142,7 +148,7 @@ class CorrectFact(Tool):
     )
     never_true: bool = Field(default=False, description="True if it was a mistake, and not a change.")
 
-    def run(self, scope: ToolScope) -> str:
+    def answer(self, scope: ToolScope) -> str:
         old, facts = scope.get(self.id), scope.user.facts
         if not isinstance(old, Fact):
             raise InvalidInput('That id is not a fact\'s. Call search_memory with kind "fact" to find one.')
@@ -171,7 +177,7 @@ class Forget(Tool):
 
     id: str = Field(description="From search_memory.")
 
-    def run(self, scope: ToolScope) -> str:
+    def answer(self, scope: ToolScope) -> str:
         gone = scope.user.forget(scope.get(self.id).id)
         counts = {"messages": gone.messages, "facts": gone.facts, "other records": gone.others}
         return "Forgotten: " + ", ".join(f"{len(ids)} {kind}" for kind, ids in counts.items() if ids) + "."
@@ -193,7 +199,7 @@ class EditBlock(Tool):
     text: str | None = None
     old: str | None = Field(default=None, description="A passage of the block, quoted exactly.")
 
-    def run(self, scope: ToolScope) -> str:
+    def answer(self, scope: ToolScope) -> str:
         if scope.confined:
             raise InvalidInput("Blocks are shared by all projects, and only one is open here. Use remember.")
         blocks, label = scope.user.blocks, self.label
@@ -237,7 +243,7 @@ class RecordDecision(Tool):
     chosen_because: str | None = None
     supersedes: str | None = Field(default=None, description="The id of a decision that this one replaces.")
 
-    def run(self, scope: ToolScope) -> str:
+    def answer(self, scope: ToolScope) -> str:
         if self.supersedes is not None:
             scope.get(self.supersedes)
         recorded = scope.user.decisions.record(
@@ -254,7 +260,7 @@ class AskWhy(Tool):
 
     question: str = Field(min_length=1)
 
-    def run(self, scope: ToolScope) -> str:
+    def answer(self, scope: ToolScope) -> str:
         found = scope.user.decisions.why(self.question, 3, project=scope.project)
         return _listed("Decisions, best match first", map(_decision_entry, found)) or "No decision was found."
 
@@ -269,14 +275,14 @@ class LookUpToolCall(Tool):
     arguments: dict[str, Any] = Field(default_factory=dict)
     max_age_seconds: float | None = Field(default=None, ge=0, description="Ignore older results.")
 
-    def run(self, scope: ToolScope) -> str:
+    def answer(self, scope: ToolScope) -> str:
         ledger = scope.user.tool_calls
         call = ledger.lookup(self.tool, self.arguments, max_age=self.max_age_seconds, project=scope.project)
         if call is None:
             return "No earlier call with these arguments succeeded. Call the tool itself."
         result = call.result if isinstance(call.result, str) else json.dumps(call.result, ensure_ascii=False)
         moment = call.at.isoformat(timespec="seconds")
-        return f"At {moment} it returned:\n{as_data(clip(result, _ANSWER_TOKENS))}"
+        return f"At {moment} it returned:\n{as_data(clip(scope.mask(result), _ANSWER_TOKENS))}"
 
 
 TOOLS: dict[str, type[Tool]] = {
@@ -301,7 +307,7 @@ def _listed(heading: str, entries: Iterable[str]) -> str:
     return packer.text()
 
 
-def _hit_entry(hit: Hit) -> str:
+def _hit_entry(hit: Hit, scope: ToolScope) -> str:
     speaker = getattr(hit.record, "role", None)
     label = getattr(hit.record, "label", None)
     notes = [
@@ -309,9 +315,9 @@ def _hit_entry(hit: Hit) -> str:
         hit.kind,
         speaker or label,
         hit.at.date().isoformat(),
-        hit.outdated and "outdated",
+        hit.when or (hit.outdated and "outdated"),
     ]
-    return f"[{', '.join(note for note in notes if note)}] {clip(hit.passage, _ENTRY_TOKENS)}"
+    return f"[{', '.join(note for note in notes if note)}] {clip(scope.mask(hit.passage), _ENTRY_TOKENS)}"
 
 
 def _decision_entry(decision: Decision) -> str:

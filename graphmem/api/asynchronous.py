@@ -100,6 +100,7 @@ class AsyncDecisions(Facade[Decisions]):
 class AsyncStatements(Facade[Statements]):
     add = awaited(Statements.add)
     history = awaited(Statements.history)
+    upcoming = awaited(Statements.upcoming)
     list = awaited(Statements.list)
     retract = awaited(Statements.retract)
 
@@ -125,6 +126,7 @@ class AsyncFacts(Facade[Facts]):
     history = awaited(Facts.history)
     end = awaited(Facts.end)
     retract = awaited(Facts.retract)
+    rulings = awaited(Facts.rulings)
 
 
 class AsyncExamples(Facade[Examples]):
@@ -159,6 +161,8 @@ class AsyncUserMemory(Facade[UserMemory]):
     mark_used = awaited(UserMemory.mark_used)
     get = awaited(UserMemory.get)
     forget = awaited(UserMemory.forget)
+    reinstate = awaited(UserMemory.reinstate)
+    reprocess = awaited(UserMemory.reprocess)
     erase = awaited(UserMemory.erase)
     export = awaited(UserMemory.export)
     profile = part(AsyncProfile, lambda sync: sync.profile)
@@ -193,6 +197,8 @@ class AsyncSharedMemory(Facade[SharedMemory]):
     mark_used = awaited(SharedMemory.mark_used)
     get = awaited(SharedMemory.get)
     forget = awaited(SharedMemory.forget)
+    reinstate = awaited(SharedMemory.reinstate)
+    reprocess = awaited(SharedMemory.reprocess)
     erase = awaited(SharedMemory.erase)
     export = awaited(SharedMemory.export)
 
@@ -222,6 +228,7 @@ class AsyncGraphMemory(MemoryFacade):
     export = awaited(GraphMemory.export)
     restore = awaited(GraphMemory.restore)
     reembed = awaited(GraphMemory.reembed)
+    reprocess = awaited(GraphMemory.reprocess)
     close = awaited(GraphMemory.close)
 
     def __init__(

@@ -168,6 +168,11 @@ class GraphMemory:
         """
         return reembedding.reembed(self._backend, build_embedder(embedder), progress or (lambda _: None))
 
+    def reprocess(self, *, progress: Callable[[int], object] | None = None) -> int:
+        """Does `reprocess` for every user and space."""
+        everyone, pipeline = self._backend.read(owners.everyone), self._services.pipeline
+        return sum(pipeline.reprocess(owner, progress or (lambda _: None)) for owner in everyone)
+
     def close(self, stop_server: bool = False) -> None:
         """A caller's own driver stays open. `stop_server` stops a managed local server at once."""
         self._services.close(stop_server=stop_server)

@@ -1,7 +1,7 @@
 """What a user's memory and a shared space have in common."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -11,6 +11,7 @@ from graphmem.core.errors import InvalidInput
 from graphmem.core.owners import Owner
 from graphmem.core.records import Record
 from graphmem.core.times import Time, optional_instant
+from graphmem.ingest import writing
 from graphmem.ingest.drafts import Defaults, MessageLike, drafts_of
 from graphmem.kinds.entities.api import MOST_HOPS, Entities
 from graphmem.kinds.facts.api import Facts
@@ -25,9 +26,10 @@ from graphmem.recall.search import recall, search
 from graphmem.registry import forgetting, lookup
 from graphmem.registry.discovery import searchable
 from graphmem.registry.groups import Group
-from graphmem.store import erasure
+from graphmem.store import erasure, nodes
 from graphmem.store.checks import checked, fraction, optional_flag, several, whole_number
 from graphmem.store.filters import check_filter
+from graphmem.store.owners import Locked
 from graphmem.store.retention import ORDINARY_IMPORTANCE, RETENTIONS, Retention
 from graphmem.view.graph_view import GraphView
 from graphmem.view.scene import scene_of
@@ -183,6 +185,25 @@ class OwnedMemory(Group):
         """Deletes a memory and all that was derived from it. A fact takes its source messages with it."""
         uid = self._checks.id(id)
         return self._write(lambda locked: forgetting.forget(locked, uid))
+
+    def reinstate(self, id: str | Message) -> None:
+        """Undoes what a message took back: a correction, or a request to forget."""
+        uid = self._checks.id(id)
+
+        def write(locked: Locked) -> None:
+            lookup.kind_of(locked.tx, self._owner, uid, "message")
+            nodes.update(locked, uid, reinstated=True)
+            writing.reinstate(locked, [uid])
+
+        self._write(write)
+
+    def reprocess(self, *, progress: Callable[[int], object] | None = None) -> int:
+        """Reads the messages again with this object's extractor, and returns how many. It can be repeated.
+
+        What is no longer read is retracted, which undoes a model's rulings. What the caller stated or
+        retracted stays so. `progress` is called with the size of each finished batch.
+        """
+        return self._services.pipeline.reprocess(self._owner, progress or (lambda _: None))
 
     def erase(self, dry_run: bool = False) -> dict[str, int]:
         """Deletes all that this owner has, with queued work and cold copies. Returns counts by kind."""

@@ -35,7 +35,7 @@ from graphmem.kinds.sessions.window import Window
 from graphmem.kinds.statements.records import Statement
 from graphmem.kinds.tasks.records import Task
 from graphmem.kinds.tool_calls.records import LedgerStats, ToolCall, ToolConflict, ToolStats
-from graphmem.knowledge.records import Entity, Fact, Neighbor, ProfileVersion
+from graphmem.knowledge.records import Entity, Fact, Neighbor, ProfileVersion, Ruling
 from graphmem.knowledge.results import AddResult, FactList, ForgetResult
 from graphmem.messages.records import Message, Session, Source
 from graphmem.recall.results import Context, Hit, Hits, Step
@@ -102,6 +102,7 @@ __all__ = [
     "RenderedPrompt",
     "Results",
     "Rows",
+    "Ruling",
     "Section",
     "Session",
     "SetupError",

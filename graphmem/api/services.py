@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphmem.core.forks import per_process
 from graphmem.core.owners import Owner
@@ -21,11 +21,14 @@ from graphmem.store import queue
 from graphmem.store.backend import Backend
 from graphmem.store.reports import MaintenanceReport
 
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
 
 class Services:
-    def __init__(self, backend: Backend, extractor: str | Extractor, llm: ChatModel | None) -> None:
+    def __init__(self, backend: Backend, extractor: str | Extractor, llm: "BaseChatModel | None") -> None:
         self.backend = backend
-        self.llm = llm
+        self.llm = None if llm is None else ChatModel(llm, backend.policy.for_a_model)
         self.extractor = build_extractor(
             "spacy" if extractor == "llm" else extractor, language=backend.language
         )

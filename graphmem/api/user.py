@@ -112,7 +112,8 @@ class UserMemory(OwnedMemory):
         method = replace(method_of(options), reserved=reserved_places(budget))
         hits, ranking = self._recall(query, hits_for(budget) + min(len(seen | shown), 50), scope, method)
         requested = scope.kinds if options.get("kinds") or not method.floor else ()
-        context = Composition(ranking.question, budget, seen | shown, requested).pack(core, hits)
+        mask = self._backend.policy.for_a_model
+        context = Composition(ranking.question, budget, seen | shown, requested, mask).pack(core, hits)
         self._services.metrics.record("context_tokens", context.tokens)
         return context
 

@@ -8,7 +8,9 @@ import regex
 _BRACKET = regex.compile(r" ?\((?:(?:or|abbreviated(?: as)?) )?\"?")
 _ALSO_CALLED = regex.compile(
     r"[ ,(]+(?:who |which )?(?:is |was )?(?:(?:(?:also|better|commonly|formerly|otherwise) )?known as"
-    r"|also called|a\.?k\.?a\.?|goes by|nicknamed)(?: simply)? (?:the )?\"?",
+    r"|also called|a\.?k\.?a\.?|goes by(?: the name(?: of)?)?|nicknamed|(?:prefers|likes) to be called"
+    r"|(?:but |though )?(?:we|I|everyone|everybody|friends)(?: all| just)? calls? (?:her|him))"
+    r"(?: simply)? (?:the )?\"?",
     regex.IGNORECASE,
 )
 _SHORT_FOR = regex.compile(r"[ ,(]+(?:which )?(?:is )?(?:stands for|short for) (?:the )?")

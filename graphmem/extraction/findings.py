@@ -1,9 +1,10 @@
 """Gathers what is found in one message, once each."""
 
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from graphmem.extraction.records import USER, Claim, Extraction, Mention, Stance
+from graphmem.extraction.records import ANIMAL, USER, Claim, Extraction, Mention, Stance
 from graphmem.text.dates import DateMention
 from graphmem.text.names import name_key
 
@@ -39,6 +40,14 @@ def validity(stance: Stance, dates: list[DateMention], now: datetime, *, bygone:
     return Validity(stance, during.moment if during and during.period.end <= now else None)
 
 
+class Reading(NamedTuple):
+    """A claim of the rules, with the sentence that gave it and the cues by which it is checked."""
+
+    claim: Claim
+    sentence: str
+    cues: set[str]
+
+
 def belonging(owner: str, thing: str) -> str:
     """The user's sister is "sister"; anyone else's is "Ana's sister"."""
     return thing if owner == USER else f"{owner}'s {thing}"
@@ -50,6 +59,7 @@ class Findings:
         self._mentions: dict[str, Mention] = {}
         self._aliases: dict[str, str] = {}
         self._claims: dict[Claim, None] = {}
+        self.readings: list[Reading] = []
 
     def mention(self, name: str, kind: str = "thing", *, certain: bool = False) -> None:
         """Notes an entity. A `certain` type comes from grammar, and overrides a model's guess."""
@@ -59,7 +69,7 @@ class Findings:
         known = self._mentions.get(key)
         if known is None:
             self._mentions[key] = Mention(name=name, type=kind)
-        elif kind != known.type and (certain or known.type == "thing"):
+        elif known.type not in (kind, ANIMAL) and (certain or known.type == "thing"):
             self._mentions[key] = known.model_copy(update={"type": kind})
 
     def alias(self, name: str, alias: str) -> None:
@@ -92,10 +102,18 @@ class Findings:
             )
             self._claims[claim] = None
 
-    def extraction(self) -> Extraction:
+    def end_sentence(self, text: str, cues_of: Callable[[Claim], set[str]]) -> None:
+        for claim in self._claims:
+            if claim.predicate == "nickname" and claim.subject != self.speaker and claim.stance == "assert":
+                self.alias(claim.subject, claim.object)
+            self.readings.append(Reading(claim, text, cues_of(claim)))
+        self._claims.clear()
+
+    def extraction(self, claims: Iterable[Claim]) -> Extraction:
+        named = dict.fromkeys(map(self._under_full_names, claims))
         return Extraction(
             entities=tuple(mention for key, mention in self._mentions.items() if key not in self._aliases),
-            claims=tuple(dict.fromkeys(map(self._under_full_names, self._claims))),
+            claims=tuple(claim for claim in named if claim.subject != claim.object),
         )
 
     def _under_full_names(self, claim: Claim) -> Claim:

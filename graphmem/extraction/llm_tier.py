@@ -1,15 +1,22 @@
-"""The LLM tier: one call for a batch of messages, whose answer adds to what the tier below found."""
+"""The LLM tier: one call for a batch of messages, whose answer may overrule what the tier below found."""
 
 import json
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from graphmem.extraction.proposals import Answer, Grounding, ProposedClaim, ProposedDecision
-from graphmem.extraction.records import Extraction, Utterance
+from graphmem.extraction import control
+from graphmem.extraction.proposals import (
+    Answer,
+    Grounding,
+    ProposedClaim,
+    ProposedDecision,
+    Superseded,
+    Verdict,
+)
+from graphmem.extraction.records import USER, Claim, Extraction, Utterance
 from graphmem.inference.llm import ChatModel
 from graphmem.inference.structured import ask_once
 from graphmem.store.reports import LlmUsage
@@ -21,28 +28,32 @@ _ASSISTANT_TOKENS = 500
 _CONTEXT_TOKENS = 100
 _TOKENS_AROUND_A_MESSAGE = 40
 _FOUND_SHOWN = 12
+_PARTS: dict[str, type[BaseModel]] = {
+    "verdicts": Verdict,
+    "claims": ProposedClaim,
+    "superseded": Superseded,
+    "decisions": ProposedDecision,
+}
 
 _TASK = f"""You keep the long-term memory of an assistant. From the numbered messages, take only what will \
 still matter in later conversations. Small talk, questions, requests and hypotheticals give nothing.
-Answer with one JSON object: {{"claims": [...], "decisions": [...]}}. Either list may be empty.
+Answer with one JSON object: {{"verdicts": [...], "claims": [...], "superseded": [...], "decisions": [...]}}.
+Rules have read each message, and its "found" lists their claims by number. Give a verdict on every one: \
+{{"message": its number, "found": the claim's number, "verdict": "confirm" if the message says it, \
+"reject" if it does not or it is about someone else, "reword" if it is garbled or cut short}}. \
+With "reword", add the right "predicate" and "object".
+"claims" are those that the rules missed. The other lists may be empty.
 A claim is {{"message": its number, "subject": "user" for the speaker or else a name, \
 "predicate": snake_case, \
 "object": the value, "object_type": "person", "place", "organization", "thing" or "value", \
 "stance": "assert", "deny" (it is not so) or "end" (it is no longer so), "when": words that date it, or ""}}.
+If a message shows that a known fact no longer holds, list {{"message": its number, "fact": its line}} \
+under "superseded".
 A decision is a choice that was made: {{"message": its number, "text": what was chosen, \
 "because": why, or "", \
 "alternatives": [what was rejected], "constraints": [what limited the choice]}}.
-Copy each name, object, date and part of a decision word for word from its message, in its language.
-Reuse the predicates of the known facts, or these: {", ".join(sorted(PERSONAL))}.
-Leave out what a message's "found" already lists. When a known fact changes, only assert the new value."""
-
-
-@dataclass(frozen=True)
-class Addition:
-    """What the model adds to one message."""
-
-    extraction: Extraction
-    decisions: list[ProposedDecision]
+Keep to the words of the message, in its language. Copy names, numbers, dates and decisions exactly.
+Reuse the predicates of the known facts, or these: {", ".join(sorted(PERSONAL))}."""
 
 
 def cost_of(role: str, text: str) -> int:
@@ -51,61 +62,74 @@ def cost_of(role: str, text: str) -> int:
 
 
 def propose(
-    llm: ChatModel, messages: Sequence[Utterance], found: Sequence[Extraction], known: Sequence[str]
-) -> tuple[list[Addition], LlmUsage]:
-    """A call that fails raises `ModelError`. An answer that is of no use only adds nothing."""
-    data = {"Known facts": "\n".join(known) or "None.", "Messages": _listing(messages, found)}
-    reply = ask_once(llm, _TASK, data, Answer)
-    claims, decisions = (_listed(reply.value, key) for key in ("claims", "decisions"))
-    if unusable := claims is None and decisions is None:
+    llm: ChatModel, messages: Sequence[Utterance], found: Sequence[Extraction], known: Mapping[str, Claim]
+) -> tuple[list[Grounding], LlmUsage]:
+    """`known` holds each known fact's line, with the claim that would end it.
+
+    A call that fails raises `ModelError`. An answer that is of no use only changes nothing.
+    """
+    controls = control.claims_for(messages[0].text)
+    lines = [
+        _line(control.NUMBER, speaker=USER, text=control.TEXT, claims=controls),
+        *_listing(messages, found),
+    ]
+    reply = ask_once(
+        llm, _TASK, {"Known facts": "\n".join(known) or "None.", "Messages": "\n".join(lines)}, Answer
+    )
+    listed = {shape: _listed(reply.value, key) for key, shape in _PARTS.items()}
+    proposals = [_valid(shape, each) for shape, some in listed.items() for each in some or ()]
+    trusted = control.is_passed(controls, [each for each in proposals if isinstance(each, Verdict)])
+    if unusable := _fault(listed, trusted=trusted):
         warnings.warn(
-            "The LLM's answer was refused or is not the JSON that was asked for, so these messages have "
-            "only the facts that the rules found. stats().llm_unusable counts such answers.",
+            f"The LLM's answer {unusable}, so these messages have only the facts that the rules found. "
+            "stats().llm_unusable counts such answers.",
             stacklevel=2,
         )
-    grounds = {n: Grounding(*each) for n, each in enumerate(zip(messages, found, strict=True), 1)}
-    dropped = 0
-    for shape, proposals in ((ProposedClaim, claims), (ProposedDecision, decisions)):
-        for each in proposals or ():
-            proposal = _valid(shape, each)
-            dropped += not (
-                proposal and proposal.message in grounds and grounds[proposal.message].take(proposal)
-            )
+    grounds = {
+        n: Grounding(*each, known, trusted=trusted)
+        for n, each in enumerate(zip(messages, found, strict=True), 1)
+    }
+    wanted = [] if unusable else [each for each in proposals if not each or each.message != control.NUMBER]
     usage = LlmUsage(
         llm_calls=1,
         llm_input_tokens=reply.input_tokens,
         llm_output_tokens=reply.output_tokens,
-        llm_unusable=unusable,
-        llm_dropped=dropped,
+        llm_unusable=bool(unusable),
+        llm_dropped=sum(
+            not (each and each.message in grounds and grounds[each.message].take(each)) for each in wanted
+        ),
     )
-    additions = [
-        Addition(Extraction(entities=tuple(each.entities), claims=tuple(each.claims)), each.decisions)
-        for each in grounds.values()
-    ]
-    return additions, usage
+    return list(grounds.values()), usage
+
+
+def _fault(listed: Mapping[type[BaseModel], list[Any] | None], *, trusted: bool) -> str:
+    if all(some is None for some in listed.values()):
+        return "was refused or is not the JSON that was asked for"
+    return "misjudged claims whose truth is known" if listed[Verdict] and not trusted else ""
 
 
 def _shown(role: str, text: str) -> str:
     return clip(text, _ASSISTANT_TOKENS if role == "assistant" else BATCH_TOKENS - _TOKENS_AROUND_A_MESSAGE)
 
 
-def _listing(messages: Sequence[Utterance], found: Sequence[Extraction]) -> str:
-    """JSON, so that no message can pass itself off as another."""
+def _listing(messages: Sequence[Utterance], found: Sequence[Extraction]) -> Iterator[str]:
     listed = {message.id for message in messages}
-    lines = []
     for number, (message, extraction) in enumerate(zip(messages, found, strict=True), 1):
         before = message.previous
-        shown = {
-            "message": number,
-            "speaker": message.speaker or message.role,
-            "after": before and before.id not in listed and clip(before.text, _CONTEXT_TOKENS),
-            "text": _shown(message.role, message.text),
-            "found": [f"{c.stance} {c.subject} {c.predicate} {c.object:.80}" for c in extraction.claims][
-                :_FOUND_SHOWN
-            ],
-        }
-        lines.append(json.dumps({key: value for key, value in shown.items() if value}, ensure_ascii=False))
-    return "\n".join(lines)
+        yield _line(
+            number,
+            speaker=message.speaker or ("a character" if message.role == "user" else message.role),
+            after=before and before.id not in listed and clip(before.text, _CONTEXT_TOKENS),
+            text=_shown(message.role, message.text),
+            claims=extraction.claims[:_FOUND_SHOWN],
+        )
+
+
+def _line(number: int, claims: Sequence[Claim], **parts: object) -> str:
+    """JSON, so that no message can pass itself off as another."""
+    found = {n: f"{c.stance} {c.subject} {c.predicate} {c.object:.80}" for n, c in enumerate(claims, 1)}
+    shown = {key: value for key, value in (parts | {"found": found}).items() if value}
+    return json.dumps({"message": number} | shown, ensure_ascii=False)
 
 
 def _listed(answer: object, key: str) -> list[Any] | None:

@@ -1,12 +1,13 @@
 """Cuts a message into short pieces of plain prose, each in one language."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import regex
 
 from graphmem.extraction.records import Utterance
+from graphmem.inference.classifier import classifier
 
 LONGEST = 1500
 _OVERLAP = 200
@@ -70,6 +71,17 @@ def last_question(message: Utterance) -> str | None:
     if previous is None or previous.speaker == message.speaker or "?" not in previous.text[-200:]:
         return None
     return next((text for text in reversed(last_sentences(previous.text)) if text.endswith("?")), None)
+
+
+def asked_for(question: str, roles: Collection[str]) -> str:
+    """The predicate of the fact about the user that a short answer would give, or "none"."""
+    if (
+        any(word in roles or word[:-1] in roles for word in regex.findall(r"\w+", question.lower()))
+        and "any" not in question.lower()
+    ):
+        return "none"
+    likely = classifier("asked")(question)
+    return next((predicate for predicate, share in likely.items() if share > 0.5), "none")
 
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:

@@ -1,16 +1,20 @@
 """What an LLM may propose, and the check that a message really says it."""
 
 import unicodedata
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal
 
 import regex
 from pydantic import BaseModel, ConfigDict, Field
 
-from graphmem.extraction.records import USER, Claim, Extraction, Mention, Stance, Utterance
+from graphmem.extraction.own_words import parts_of
+from graphmem.extraction.passages import last_question
+from graphmem.extraction.records import USER, Action, Claim, Extraction, Mention, Stance, Utterance
 from graphmem.text.dates import find_dates
 from graphmem.text.names import name_key
 from graphmem.text.predicates import normalise_predicate
+from graphmem.text.terms import terms
 
 _SPEAKER = frozenset({USER, "i", "me", "speaker", "나", "저", "사용자"})
 _PRONOUNS = frozenset("i me you he him she her it we us they them this that".split())
@@ -41,10 +45,23 @@ class ProposedDecision(_Proposal):
     constraints: list[str] = Field(default_factory=list)
 
 
+class Verdict(_Proposal):
+    found: int
+    verdict: Literal["confirm", "reject", "reword"]
+    predicate: str = ""
+    object: str = ""
+
+
+class Superseded(_Proposal):
+    fact: str
+
+
 class Answer(BaseModel):
     """What is worth remembering from the messages."""
 
+    verdicts: list[Verdict] = Field(min_length=1)
     claims: list[ProposedClaim]
+    superseded: list[Superseded]
     decisions: list[ProposedDecision]
 
 
@@ -60,28 +77,80 @@ def _plain(text: str) -> str:
 
 
 class Grounding:
-    """Collects the proposals that one message bears out, less those that the tier below has made."""
+    """Collects the proposals that one message bears out.
 
-    def __init__(self, message: Utterance, found: Extraction) -> None:
-        self._message, self._found = message, found
+    A model that is not `trusted` may only add, and only word for word.
+    """
+
+    def __init__(
+        self, message: Utterance, found: Extraction, known: Mapping[str, Claim], *, trusted: bool
+    ) -> None:
+        self._message, self._found, self._known, self._trusted = message, found, known, trusted
+        # Pasted or played words are not the speaker's, whatever a model makes of them.
+        self._own_words = "\n".join(part.text for part in parts_of(message.text) if part.is_own)
         self.entities: list[Mention] = []
-        self.claims: list[Claim] = []
+        self.rulings: dict[Claim, Action] = {}
         self.decisions: list[ProposedDecision] = []
 
-    def take(self, proposal: ProposedClaim | ProposedDecision) -> bool:
+    def take(self, proposal: ProposedClaim | ProposedDecision | Verdict | Superseded) -> bool:
         """False if it is dropped."""
-        return self._claim(proposal) if isinstance(proposal, ProposedClaim) else self._decision(proposal)
+        if isinstance(proposal, ProposedDecision):
+            return self._decision(proposal)
+        if isinstance(proposal, ProposedClaim):
+            return self._claim(proposal)
+        return self._trusted and (
+            self._verdict(proposal) if isinstance(proposal, Verdict) else self._end(proposal)
+        )
 
     def _says(self, words: str) -> bool:
         return _plain(words) not in _PRONOUNS and stands_in(words, self._message.text)
+
+    def _bears_out(self, words: str) -> bool:
+        """A rewording keeps every name and number, and half of the other words."""
+        if not self._trusted:
+            return self._says(words) and stands_in(words, self._own_words)
+        text = f"{self._own_words}\n{last_question(self._message) or ''}"
+        own = set(terms(words))
+        exact = [word for word in words.split() if word[0].isupper() or any(map(str.isdigit, word))]
+        return 2 * len(own.intersection(terms(text))) >= len(own) > 0 and all(
+            stands_in(word, text) for word in exact
+        )
+
+    def _verdict(self, verdict: Verdict) -> bool:
+        if not 0 < verdict.found <= len(self._found.claims):
+            return False
+        claim = self._found.claims[verdict.found - 1]
+        if verdict.verdict == "reword":
+            predicate, value = (
+                normalise_predicate(verdict.predicate) or claim.predicate,
+                verdict.object or claim.object,
+            )
+            if not (_PREDICATE.fullmatch(predicate) and self._bears_out(value)):
+                return False
+            self.rulings[claim] = "rejected"
+            reworded = claim.model_copy(update={"predicate": predicate, "object": value})
+            self.rulings[reworded] = "confirmed" if reworded == claim else "reworded"
+        else:
+            self.rulings[claim] = "confirmed" if verdict.verdict == "confirm" else "rejected"
+        return True
+
+    def _end(self, superseded: Superseded) -> bool:
+        ending = self._known.get(superseded.fact)
+        if ending and self._message.speaker and self._own_words.strip():
+            self.rulings[ending] = "superseded"
+        return ending in self.rulings
 
     def _claim(self, proposal: ProposedClaim) -> bool:
         speaker, predicate = self._message.speaker, normalise_predicate(proposal.predicate)
         if name_key(proposal.subject) in (*_SPEAKER, name_key(speaker or USER)):
             subject = speaker
         else:
-            subject = proposal.subject if self._says(proposal.subject) else None
-        if not (subject and _PREDICATE.fullmatch(predicate) and self._says(proposal.object)):
+            subject = (
+                proposal.subject
+                if self._says(proposal.subject) and (speaker or self._message.role != "user")
+                else None
+            )
+        if not (subject and _PREDICATE.fullmatch(predicate) and self._bears_out(proposal.object)):
             return False
         start, end = self._validity(proposal)
         claim = Claim(
@@ -92,8 +161,11 @@ class Grounding:
             valid_from=start,
             valid_to=end,
         )
-        if not any(_repeats(claim, other) for other in (*self._found.claims, *self.claims)):
-            self.claims.append(claim)
+        standing = [
+            each for each in (*self._found.claims, *self.rulings) if self.rulings.get(each) != "rejected"
+        ]
+        if not any(_repeats(claim, other) for other in standing):
+            self.rulings.setdefault(claim, "added")
             if proposal.object_type != "value":
                 self.entities.append(Mention(name=proposal.object, type=proposal.object_type))
         return True

@@ -10,7 +10,12 @@ from graphmem.messages.records import Message
 USER = "user"
 """The subject that stands for the memory's owner."""
 
+ANIMAL = "animal"
+"""The type of a pet. It stands, though later sentences treat the pet as a person."""
+
 Stance = Literal["assert", "deny", "end"]
+Action = Literal["added", "confirmed", "reworded", "rejected", "superseded"]
+"""What a model did about a claim."""
 
 
 class Utterance(Message):

@@ -7,9 +7,11 @@ from threading import Lock
 
 from graphmem.core.errors import InvalidInput
 from graphmem.core.forks import per_process
+from graphmem.extraction.checking import checked
 from graphmem.extraction.english.reader import EnglishReader
 from graphmem.extraction.findings import Findings
 from graphmem.extraction.korean.reader import KoreanReader
+from graphmem.extraction.own_words import Part, parts_of
 from graphmem.extraction.passages import Passage, split_passages
 from graphmem.extraction.records import Extraction, Utterance
 from graphmem.extraction.vocabulary import load_vocabulary
@@ -32,7 +34,14 @@ class SpacyExtractor:
         self._warned: set[str] = set()
 
     def extract(self, messages: Sequence[Utterance]) -> list[Extraction]:
-        passages = [split_passages(message.text, self._usual_script) for message in messages]
+        return [
+            found.extraction(checked(found.readings, message))
+            for message, found in zip(messages, self.findings(messages), strict=True)
+        ]
+
+    def findings(self, messages: Sequence[Utterance]) -> list[Findings]:
+        """What the rules read, before it is checked."""
+        passages = [self._passages(message) for message in messages]
         findings = [Findings(message.speaker) for message in messages]
         scripts = {passage.script for message in passages for passage in message}
         # Neither library's models may be used by two threads at once.
@@ -42,7 +51,14 @@ class SpacyExtractor:
                     reader.read(messages, [_written_in(script, some) for some in passages], findings)
                 else:
                     self._warn_once(script)
-        return [found.extraction() for found in findings]
+        return findings
+
+    def _passages(self, message: Utterance) -> list[Passage]:
+        return [
+            passage if part.is_own else passage._replace(quoted=True)
+            for part in (parts_of(message.text) if message.speaker else [Part(message.text, True)])
+            for passage in split_passages(part.text, self._usual_script)
+        ]
 
     def _warn_once(self, script: str) -> None:
         if script not in self._warned:

@@ -3,7 +3,8 @@
 `training/classifiers.py` fits the files in `fitted/`.
 """
 
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import numpy as np
@@ -23,16 +24,21 @@ class Classifier:
         with (files(__package__) / "fitted" / f"{name}.npz").open("rb") as file, np.load(file) as stored:
             self._arrays = dict(stored)
         self._classes, self._flags = self._arrays["classes"].tolist(), self._arrays["flags"].tolist()
-        self.common_terms = frozenset(self._arrays["common_terms"].tolist())
-        """The keywords that many of its examples have, whatever they are about."""
         self._rows = {cue: row for row, cue in enumerate(self._arrays["vocabulary"].tolist())}
+
+    def terms(self, frame: str) -> frozenset[str]:
+        """The keywords that many examples of "instructing" or "forgetting" have, whatever they are about."""
+        return frozenset(self._arrays[f"terms.{frame}"].tolist())
 
     def knows(self, encoder: str, text: str) -> bool:
         return f"{head_name(encoder, language_of(text))}.bias" in self._arrays
 
     def __call__(self, text: str, encoder: str = "", vector: Vector | None = None) -> Labels:
         head = head_name(encoder, language_of(text)) if vector and self.knows(encoder, text) else CUES_ALONE
-        rows = [self._rows[cue] for cue in cues(text) if cue in self._rows]
+        return self.by_cues(cues(text), head, vector)
+
+    def by_cues(self, found: Iterable[str], head: str = CUES_ALONE, vector: Vector | None = None) -> Labels:
+        rows = [self._rows[cue] for cue in found if cue in self._rows]
         weights = self._arrays[f"{head}.cues"][sorted(rows)].astype(np.float32)
         logits = self._arrays[f"{head}.bias"] + weights.sum(axis=0) * cue_value(len(rows))
         if head != CUES_ALONE:
@@ -52,3 +58,10 @@ def cue_value(count: int) -> float:
 
 
 classifier = cache(Classifier)
+
+
+@lru_cache(maxsize=2048)
+def labels_of(sentence: str) -> Labels:
+    """By its wording alone. Several readers ask about each sentence."""
+    found = cues(sentence)
+    return classifier("sentences").by_cues(found) | classifier("acts").by_cues(found)

@@ -35,10 +35,10 @@ def ask_once(llm: ChatModel, task: str, data: Mapping[str, str], shape: type[Bas
     }
     answer: Any = None
     try:
-        model: Any = llm
+        model: Any = llm.client
         with suppress(NotImplementedError):
-            model = llm.with_structured_output(schema, include_raw=True)
-        answer = model.invoke([("system", system), ("user", material)])
+            model = llm.client.with_structured_output(schema, include_raw=True)
+        answer = model.invoke(llm.prompt(system, material))
     except (OutputParserException, ValidationError, json.JSONDecodeError):
         pass
     except Exception as error:

@@ -3,38 +3,40 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from dataclasses import replace
 from itertools import chain, islice
 
 from graphmem.core.ids import derived_id
 from graphmem.core.owners import Owner
 from graphmem.core.times import optional_instant
-from graphmem.extraction.records import USER, Claim, Extraction, Extractor, Utterance
+from graphmem.extraction.records import USER, Claim, Extraction, Extractor
 from graphmem.extraction.running import extract, is_name, usable_mentions
 from graphmem.inference.embedding import Embedder
+from graphmem.ingest.hearing import Heard
 from graphmem.knowledge.claims import SourcedClaim
 from graphmem.knowledge.entities import Link
 from graphmem.knowledge.updates import Analysis
 from graphmem.messages import store as messages
-from graphmem.messages.records import Message, Source
+from graphmem.messages.records import Source
 from graphmem.messages.store import QueuedMessage
 from graphmem.store import chunks
-from graphmem.text.fencing import without_recalled
 from graphmem.text.names import name_key
 from graphmem.text.predicates import normalise_predicate
+from graphmem.text.secrets import MASK
 
 _OPENING = 60
 
 
-def analyse(
-    owner: Owner, batch: Sequence[QueuedMessage], embedder: Embedder, extractor: Extractor
-) -> list[Analysis]:
-    utterances = [said for each in batch if (said := utterance_of(owner, each.message, each.previous))]
-    own = [messages.chunks_of(each.message) for each in batch]
+def analyse(owner: Owner, batch: Sequence[Heard], embedder: Embedder, extractor: Extractor) -> list[Analysis]:
+    utterances = [each.utterance for each in batch if each.utterance]
+    own = [[] if each.unread.rereading else messages.chunks_of(each.unread.message) for each in batch]
     # The embedder leaves Python's lock to the extractor.
     with ThreadPoolExecutor(1) as beside:
         embedding = beside.submit(copy_context().run, chunks.embedded, embedder, list(chain(*own)))
         found = dict(zip((each.id for each in utterances), extract(extractor, utterances), strict=True))
-        analyses = [analysis_of(owner, each, found.get(each.message.id, Extraction())) for each in batch]
+        analyses = [
+            analysis_of(owner, each, found.get(each.unread.message.id, Extraction())) for each in batch
+        ]
         embedded = iter(embedding.result())
     statements = iter(
         chunks.embedded(embedder, [chunk for analysis in analyses for chunk in analysis.chunks])
@@ -44,29 +46,24 @@ def analyse(
     return analyses
 
 
-def utterance_of(owner: Owner, message: Message, previous: Message | None) -> Utterance | None:
-    text = without_recalled(message.text)
-    if message.role not in ("user", "assistant") or not text.strip():
-        return None
-    if message.role == "assistant":
-        speaker = None
-    elif message.name and name_key(message.name) != name_key(owner.name):
-        speaker = message.name
-    else:
-        speaker = USER if owner.kind == "user" else None
-    before = previous and utterance_of(owner, previous, None)
-    return Utterance(**dict(message) | {"text": text}, speaker=speaker, previous=before)
+def revised(analysis: Analysis, owner: Owner, extraction: Extraction, embedder: Embedder) -> Analysis:
+    """The same message with other claims. What was embedded stays."""
+    new = analysis_of(owner, Heard(analysis.unread, analysis.utterance), extraction)
+    wanted = {chunk.id for chunk in new.chunks}
+    kept = {chunk.id: chunk for chunk in analysis.chunks if chunk.kind != "fact" or chunk.id in wanted}
+    more = chunks.embedded(embedder, [chunk for chunk in new.chunks if chunk.id not in kept])
+    return replace(new, chunks=[*kept.values(), *more], decisions=analysis.decisions, repair=analysis.repair)
 
 
-def analysis_of(owner: Owner, unread: QueuedMessage, extraction: Extraction) -> Analysis:
+def analysis_of(owner: Owner, heard: Heard, extraction: Extraction) -> Analysis:
     """Its chunks are those of the claims alone, and have no vectors yet."""
-    message = unread.message
+    unread, message = heard.unread, heard.unread.message
     mentions = usable_mentions(extraction)
     entity_keys = {name_key(name) for each in mentions for name in (each.name, *each.aliases)} | {USER}
     source = Source(id=message.id, message_id=message.message_id, session=message.session)
     said = [
         SourcedClaim(
-            id=derived_id(message.id, unread.revision, number),
+            id=derived_id(message.id, unread.rereading or unread.revision, number),
             claim=claim,
             at=message.at,
             object_is_entity=name_key(claim.object) in entity_keys,
@@ -76,8 +73,8 @@ def analysis_of(owner: Owner, unread: QueuedMessage, extraction: Extraction) -> 
             turn=unread.turn,
             borrowed_from=_borrowed_from(unread, claim.subject, claim.object),
         )
-        for number, claim in enumerate(dict.fromkeys(map(_tidied, extraction.claims)))
-        if _is_usable(claim)
+        for number, claim in enumerate(dict.fromkeys(map(tidied, extraction.claims)))
+        if _is_usable(claim) and not _tells_a_secret(claim, heard)
     ]
     # A speaker is the subject of most of their claims, so that would link nothing in particular.
     speakers = {USER, name_key(message.name or USER)}
@@ -88,10 +85,10 @@ def analysis_of(owner: Owner, unread: QueuedMessage, extraction: Extraction) -> 
         for name in names
     ]
     statements = [chunk for each in said for chunk in each.chunks(owner)]
-    return Analysis(unread, statements, said, mentions, links, extraction)
+    return Analysis(unread, heard.utterance, statements, said, mentions, links, extraction)
 
 
-def _tidied(claim: Claim) -> Claim:
+def tidied(claim: Claim) -> Claim:
     return claim.model_copy(
         update={
             "subject": claim.subject.strip(),
@@ -117,3 +114,10 @@ def _borrowed_from(unread: QueuedMessage, *words: str) -> str | None:
     speakers = (USER, unread.message.name)
     borrowed = any(w not in speakers and w.casefold() in before and w.casefold() not in own for w in words)
     return unread.previous.id if borrowed else None
+
+
+def _tells_a_secret(claim: Claim, heard: Heard) -> bool:
+    """A reader may have dropped the mask's brackets."""
+    return (
+        bool(heard.utterance and MASK in heard.utterance.text) and MASK[1:-1] in claim.subject + claim.object
+    )

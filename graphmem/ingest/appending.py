@@ -89,7 +89,7 @@ def supersede(locked: Locked, changed: Sequence[Message], lease: str | None) -> 
     ids = [message.id for message in new]
     chunks.delete_of(locked, ids)
     mentioned = entities.unmention(locked, ids)
-    updates.retract(locked, claims.of_messages(locked.tx, ids))
+    updates.retract(locked, claims.of_messages(locked.tx, ids), claims.BY_REREADING)
     resolution.prune(locked, mentioned)
     locked.cold_to_delete.extend(old[uid]["cold"] for uid in ids if "cold" in old[uid])
     rows = []

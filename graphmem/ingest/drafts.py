@@ -100,7 +100,7 @@ def _message(item: Any, what: str, owner: Owner, defaults: Defaults, checks: Che
         )
     content, blocks = given.get("content"), None
     if isinstance(content, list):
-        blocks = json.loads(checks.json(content, what)) or None
+        blocks = checks.content(json.loads(checks.json(content, what))) or None
         content = "\n".join(_texts(content))
     message_id, session = name("id"), name("session") or defaults.session
     return Message(
@@ -140,7 +140,7 @@ def _tool_calls(given: Mapping[str, Any], what: str, checks: Checks) -> list[dic
             raise InvalidInput(f"{what} must be a list of calls, each with a name.")
         args = function.get("args", function.get("arguments", {}))
         found.append({"id": call.get("id"), "name": function["name"], "args": _parsed(args)})
-    checked: list[dict[str, Any]] = json.loads(checks.json(found, what))
+    checked: list[dict[str, Any]] = checks.content(json.loads(checks.json(found, what)))
     return checked
 
 

@@ -7,14 +7,13 @@ from graphmem.core.errors import ModelError
 from graphmem.core.owners import Owner
 from graphmem.core.times import microseconds
 from graphmem.extraction import llm_tier
-from graphmem.extraction.llm_tier import Addition
-from graphmem.extraction.records import USER, Extraction
+from graphmem.extraction.proposals import Grounding
+from graphmem.extraction.records import USER, Claim, Extraction
 from graphmem.inference.llm import ChatModel
-from graphmem.ingest.analysis import analysis_of, utterance_of
+from graphmem.ingest.analysis import revised, tidied
+from graphmem.ingest.hearing import Heard
 from graphmem.knowledge import entities
 from graphmem.knowledge.updates import Analysis
-from graphmem.messages.store import QueuedMessage
-from graphmem.store import chunks
 from graphmem.store.backend import Backend
 from graphmem.store.reports import LlmUsage
 from graphmem.text.terms import terms
@@ -23,11 +22,11 @@ _FACTS_SHOWN = 30
 _FACTS_PER_ENTITY = 300
 
 
-def one_call_each(batch: Sequence[QueuedMessage]) -> Iterator[list[QueuedMessage]]:
-    part: list[QueuedMessage] = []
+def one_call_each(batch: Sequence[Heard]) -> Iterator[list[Heard]]:
+    part: list[Heard] = []
     tokens = 0
     for each in batch:
-        cost = llm_tier.cost_of(each.message.role, each.message.text)
+        cost = llm_tier.cost_of(each.unread.message.role, each.unread.message.text)
         if part and tokens + cost > llm_tier.BATCH_TOKENS:
             yield part
             part, tokens = [], 0
@@ -37,12 +36,8 @@ def one_call_each(batch: Sequence[QueuedMessage]) -> Iterator[list[QueuedMessage
 
 
 def with_llm(backend: Backend, llm: ChatModel, owner: Owner, analyses: list[Analysis]) -> list[Analysis]:
-    """The same analyses, with what the LLM adds."""
-    asked = [
-        (analysis, utterance)
-        for analysis in analyses
-        if (utterance := utterance_of(owner, analysis.unread.message, analysis.unread.previous))
-    ]
+    """The same analyses, with the LLM's rulings. A repair is settled already."""
+    asked = [(each, each.utterance) for each in analyses if each.utterance and not each.repair]
     if not asked:
         return analyses
     known = _related_facts(backend, owner, [analysis for analysis, _ in asked])
@@ -55,7 +50,7 @@ def with_llm(backend: Backend, llm: ChatModel, owner: Owner, analyses: list[Anal
         raise
     _count(backend, owner, usage)
     richer = {
-        utterance.id: _enriched(backend, owner, analysis, addition)
+        utterance.id: _overruled(backend, owner, analysis, addition, llm.name)
         for (analysis, utterance), addition in zip(asked, additions, strict=True)
     }
     return [richer.get(analysis.unread.message.id, analysis) for analysis in analyses]
@@ -65,7 +60,7 @@ def _count(backend: Backend, owner: Owner, usage: LlmUsage) -> None:
     backend.write_existing(owner, lambda locked: locked.tx.run("llm.count", uid=owner.uid, **dict(usage)))
 
 
-def _related_facts(backend: Backend, owner: Owner, analyses: Sequence[Analysis]) -> list[str]:
+def _related_facts(backend: Backend, owner: Owner, analyses: Sequence[Analysis]) -> dict[str, Claim]:
     """About the user and the entities named. Those that share most words with the batch come first."""
     names = {USER, *(link.name for analysis in analyses for link in analysis.links)}
     names |= {analysis.unread.message.name or USER for analysis in analyses}
@@ -82,13 +77,19 @@ def _related_facts(backend: Backend, owner: Owner, analyses: Sequence[Analysis])
     ranked = sorted(
         rows, key=lambda row: (len(words.intersection(terms(row["line"]))), row["personal"]), reverse=True
     )
-    return [" ".join(row["line"].split())[:200] for row in ranked[:_FACTS_SHOWN]]
+    return {
+        " ".join(row["line"].split())[:200]: Claim(**row["claim"], stance="end")
+        for row in ranked[:_FACTS_SHOWN]
+    }
 
 
-def _enriched(backend: Backend, owner: Owner, analysis: Analysis, addition: Addition) -> Analysis:
-    below, added = analysis.extraction, addition.extraction
-    both = Extraction(entities=below.entities + added.entities, claims=below.claims + added.claims)
-    richer = analysis_of(owner, analysis.unread, both)
-    embedded = {chunk.id for chunk in analysis.chunks}
-    new = chunks.embedded(backend.embedder(), [chunk for chunk in richer.chunks if chunk.id not in embedded])
-    return replace(richer, chunks=[*analysis.chunks, *new], decisions=addition.decisions)
+def _overruled(backend: Backend, owner: Owner, analysis: Analysis, ruled: Grounding, model: str) -> Analysis:
+    below = analysis.extraction
+    both = Extraction(entities=(*below.entities, *ruled.entities), claims=(*below.claims, *ruled.rulings))
+    richer = revised(analysis, owner, both, backend.embedder())
+    rulings = {tidied(claim): action for claim, action in ruled.rulings.items()}
+    said = [
+        replace(each, model=model, ruling=rulings[each.claim]) if each.claim in rulings else each
+        for each in richer.said
+    ]
+    return replace(richer, said=said, decisions=ruled.decisions)

@@ -1,24 +1,30 @@
 """Text in. Raw messages are committed first, so that a model's failure loses nothing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 
 from graphmem.core.batching import batches
 from graphmem.core.errors import GraphMemError, IncompleteWrite, ModelError
+from graphmem.core.ids import new_id
 from graphmem.core.owners import Owner
+from graphmem.extraction.corrections import may_repair
 from graphmem.extraction.records import Utterance
+from graphmem.inference.embedding import DEFAULT_MODELS, ENGLISH_ONLY
 from graphmem.inference.llm import required
 from graphmem.inference.rate_limits import retry_after
 from graphmem.ingest.analysis import analyse
 from graphmem.ingest.appending import Draft
+from graphmem.ingest.hearing import Heard, Hearing
 from graphmem.ingest.intake import Intake
 from graphmem.ingest.llm_extraction import one_call_each, with_llm
-from graphmem.knowledge import updates
-from graphmem.knowledge.derivation import Changes
+from graphmem.ingest.repairing import Repairing
+from graphmem.ingest.writing import Written, write
 from graphmem.knowledge.records import Fact
 from graphmem.knowledge.results import AddResult
 from graphmem.knowledge.updates import Analysis
@@ -27,8 +33,7 @@ from graphmem.messages.store import QueuedMessage
 from graphmem.registry.discovery import registered
 from graphmem.registry.groups import Services
 from graphmem.registry.kind import Derive
-from graphmem.store import chunks
-from graphmem.store.owners import Locked
+from graphmem.text.cues import is_mostly_not_latin
 
 _FAILURES_IN_A_ROW = 3
 
@@ -41,15 +46,20 @@ class Outcome:
     closed: dict[str, Fact] = field(default_factory=dict)
     done: set[str] = field(default_factory=set)
     failures: dict[str, ModelError] = field(default_factory=dict)
+    retracted: list[Fact] = field(default_factory=list)
+    withheld: list[str] = field(default_factory=list)
 
-    def note(self, changes: Changes, claims: set[str]) -> None:
+    def note(self, written: Written, claims: set[str]) -> None:
+        changes = written.changes
+        self.retracted += written.retracted
+        self.withheld += written.withheld
         self.closed |= {fact.id: fact for fact in changes.closed}
         for each in changes.written:
             if each.fact.id in self.facts or claims.intersection(each.links["SUPPORTED_BY"]):
                 self.facts[each.fact.id] = each.fact
             if each.fact.valid_to and claims.intersection(each.links["ENDED_BY"]):
                 self.closed[each.fact.id] = each.fact
-        for uid in changes.removed:
+        for uid in (*changes.removed, *(fact.id for fact in written.retracted)):
             self.facts.pop(uid, None)
             self.closed.pop(uid, None)
 
@@ -59,6 +69,7 @@ class Pipeline:
         self._llm = required(services.llm, 'extractor="llm"') if llm_tier else None
         self._services, self._backend, self._extractor = services, services.backend, services.extractor
         self._extractor_is_loaded = extractor_is_loaded
+        self._has_warned = False
 
     def load_models(self) -> None:
         self._backend.topic_embedder()
@@ -99,20 +110,39 @@ class Pipeline:
             ],
             facts=list(outcome.facts.values()),
             closed=list(outcome.closed.values()),
+            retracted=outcome.retracted,
+            to_forget=tuple(dict.fromkeys(outcome.withheld)),
             pending=len(intake.unread) if background else 0,
         )
         return result, intake.maintenance_is_due
 
-    def finish(self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome) -> None:
+    def reprocess(self, owner: Owner, progress: Callable[[int], object]) -> int:
+        """Reads all of the owner's messages again, oldest first. Returns how many."""
+        self.load_models()
+        sizes, run = self._backend.read(partial(messages.rereadable, owner=owner)), new_id()
+        for ids in batches(sizes, sizes.__getitem__):
+            outcome = Outcome()
+            # One that is still queued has no vectors yet.
+            for rereading in (None, run):
+                self.finish(owner, {uid: sizes[uid] for uid in ids}, outcome, rereading)
+            if outcome.failures:
+                raise next(iter(outcome.failures.values()))
+            progress(len(ids))
+        return len(sizes)
+
+    def finish(
+        self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome, rereading: str | None = None
+    ) -> None:
         """Embeds the messages with these ids and writes what they say, one batch while the next is read.
 
         One that a model fails on holds up no other.
         """
         with ThreadPoolExecutor(1) as writer:
             written = writer.submit(lambda: None)
-            for batch in self._unread(owner, sizes, outcome):
+            for batch in self._unread(owner, sizes, outcome, rereading):
                 analyses, stopped = self._read(owner, batch, outcome)
                 written.result()
+                analyses[:1] = [self._repaired(owner, first) for first in analyses[:1]]
                 # The LLM comes after the retries, so that they never multiply its calls.
                 if self._llm is not None:
                     analyses = with_llm(self._backend, self._llm, owner, analyses)
@@ -124,12 +154,34 @@ class Pipeline:
             written.result()
 
     def _unread(
-        self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome
-    ) -> Iterator[list[QueuedMessage]]:
+        self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome, rereading: str | None
+    ) -> Iterator[list[Heard]]:
+        hear = Hearing(owner, self._backend.policy.for_a_model)
         for ids in batches(sizes, sizes.__getitem__):
-            batch = self._backend.read(partial(messages.unread, owner=owner, ids=ids))
+            batch = self._backend.read(partial(messages.unread, owner=owner, ids=ids, rereading=rereading))
             outcome.done.update(set(ids) - {each.message.id for each in batch})
-            yield from [batch] if self._llm is None else one_call_each(batch)
+            self._warn_if_unreadable(batch)
+            for part in _from_each_repair(hear(batch)):
+                yield from [part] if self._llm is None else one_call_each(part)
+
+    def _warn_if_unreadable(self, batch: Sequence[QueuedMessage]) -> None:
+        encoder = self._backend.embedder().name
+        if self._has_warned or encoder not in ENGLISH_ONLY:
+            return
+        if any(each.message.role == "user" and is_mostly_not_latin(each.message.text) for each in batch):
+            self._has_warned = True
+            warnings.warn(
+                f"This store's encoder, {encoder}, reads only English, so this text is found by its keywords "
+                f"alone. Run `graphmem reembed {DEFAULT_MODELS['ko']}`, "
+                "or make a new store with language='ko'.",
+                stacklevel=2,
+            )
+
+    def _repaired(self, owner: Owner, analysis: Analysis) -> Analysis:
+        said = analysis.utterance
+        if said and may_repair(said) and not analysis.unread.is_reinstated:
+            return Repairing(self._backend, owner, analysis, said).result()
+        return analysis
 
     def _derived(self, owner: Owner, analyses: Sequence[Analysis]) -> list[Derive]:
         hooks = [kind.from_messages for kind in registered().values() if kind.from_messages]
@@ -138,13 +190,13 @@ class Pipeline:
     def _store(
         self, owner: Owner, analyses: Sequence[Analysis], derived: list[Derive], outcome: Outcome
     ) -> None:
-        work = partial(_write, analyses=analyses, derived=derived)
-        if analyses and (changes := self._backend.write_existing(owner, work)):
-            outcome.note(changes, {said.id for analysis in analyses for said in analysis.said})
+        work = partial(write, analyses=analyses, derived=derived)
+        if analyses and (written := self._backend.write_existing(owner, work)):
+            outcome.note(written, {said.id for analysis in analyses for said in analysis.said})
         outcome.done.update([analysis.unread.message.id for analysis in analyses])
 
     def _read(
-        self, owner: Owner, batch: Sequence[QueuedMessage], outcome: Outcome
+        self, owner: Owner, batch: Sequence[Heard], outcome: Outcome
     ) -> tuple[list[Analysis], ModelError | None]:
         """All at once, or failing that one by one. Also returns the error that made it give up."""
         embedder = self._backend.embedder()
@@ -154,7 +206,7 @@ class Pipeline:
             if retry_after(error) is not None:
                 raise
             if len(batch) == 1:
-                outcome.failures[batch[0].message.id] = error
+                outcome.failures[batch[0].unread.message.id] = error
                 return [], None
         analyses: list[Analysis] = []
         in_a_row = 0
@@ -165,26 +217,17 @@ class Pipeline:
             except ModelError as error:
                 if retry_after(error) is not None:
                     return analyses, error
-                outcome.failures[each.message.id] = error
+                outcome.failures[each.unread.message.id] = error
                 in_a_row += 1
                 if in_a_row == _FAILURES_IN_A_ROW:
                     return analyses, error
         return analyses, None
 
 
-def _write(locked: Locked, analyses: Sequence[Analysis], derived: list[Derive]) -> Changes:
-    current = messages.mark_read(locked, [analysis.unread for analysis in analyses])
-    analyses = [analysis for analysis in analyses if analysis.unread.message.id in current]
-    chunks.write(locked, [chunk for analysis in analyses for chunk in analysis.chunks])
-    changes = updates.add_claims(
-        locked,
-        [said for analysis in analyses for said in analysis.said],
-        [mention for analysis in analyses for mention in analysis.mentions],
-        [link for analysis in analyses for link in analysis.links],
-    )
-    for write in derived:
-        write(locked, current)
-    return changes
+def _from_each_repair(batch: Sequence[Heard]) -> Iterator[list[Heard]]:
+    """A repair starts a batch, since what it refers to must be written first."""
+    starts = [n for n, each in enumerate(batch) if n and each.utterance and may_repair(each.utterance)]
+    return (list(batch[start:end]) for start, end in pairwise([0, *starts, len(batch)]) if start < end)
 
 
 def _draft_batches(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from graphmem.core.owners import Owner
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
-from graphmem.extraction.records import USER, Claim
+from graphmem.extraction.records import USER, Action, Claim
 from graphmem.knowledge import entities
 from graphmem.knowledge.phrasing import phrase
 from graphmem.knowledge.timeline import EVERY_VALUE
@@ -16,11 +16,17 @@ from graphmem.messages.records import Source
 from graphmem.store import nodes
 from graphmem.store.chunks import EVERYWHERE, Chunk, scope_token
 from graphmem.store.owners import Locked
+from graphmem.text.counts import counted
+from graphmem.text.inflection import is_past
 from graphmem.text.names import name_key
 from graphmem.text.predicates import PERSONAL, is_among
 
 StoredClaim = dict[str, Any]
 """A claim node's fields, and under "names" the (id, name) of its subject and of its object if an entity."""
+BY_CALLER = "caller"
+BY_REREADING = "rereading"
+"""The words were edited or misread, so their message is not at fault."""
+_NEWS = timedelta(days=100)
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,9 @@ class SourcedClaim:
     thread: str | None = None
     turn: int = 0
     borrowed_from: str | None = None
+    model: str | None = None
+    ruling: Action | None = None
+    """What that model did."""
 
     @property
     def text(self) -> str:
@@ -77,7 +86,7 @@ class StaleTimelines:
     def add(self, claims: Iterable[StoredClaim]) -> "StaleTimelines":
         for claim in claims:
             _, values = self.series.setdefault(claim["series"], (claim["predicate"], set()))
-            if values is None or claim["measure"] or claim["value_key"] == EVERY_VALUE:
+            if values is None or claim["measure"] or claim.get("counts") or claim["value_key"] == EVERY_VALUE:
                 self.series[claim["series"]] = (claim["predicate"], None)
             else:
                 values.add(claim["value_key"])
@@ -109,8 +118,9 @@ def supporting(tx: Tx, fact: str) -> dict[str, str | None]:
     return {row["claim"]: row["message"] for row in tx.run("claims.supporting", fact=fact)}
 
 
-def retract(locked: Locked, ids: Collection[str]) -> StaleTimelines:
-    locked.tx.run("claims.retract", uids=list(ids), now=locked.now)
+def retract(locked: Locked, ids: Collection[str], by: str) -> StaleTimelines:
+    """`by` is the id of the message that took them back, or one of the constants above."""
+    locked.tx.run("claims.retract", uids=list(ids), now=locked.now, by=by)
     return StaleTimelines().add(load(locked.tx, ids))
 
 
@@ -142,6 +152,17 @@ def rekey(locked: Locked, ids: Collection[str]) -> StaleTimelines:
     return StaleTimelines().add(before).add(after)
 
 
+def marks_of(said: SourcedClaim) -> dict[str, Any]:
+    """What the timeline needs to know of a spoken claim's words."""
+    claim = said.claim
+    is_news = claim.valid_from and timedelta() < said.at - claim.valid_from < _NEWS
+    marks = {
+        "counts": None if is_past(claim.predicate) else counted(claim.object),
+        "is_news": is_news or None,
+    }
+    return marks if said.source else {}
+
+
 def _series(owner: Owner, subject: str, predicate: str, project: str | None) -> dict[str, Any]:
     personal = subject == entities.id_of(owner, USER) and is_among(predicate, PERSONAL)
     series = owner.id_for("series", subject, predicate, None if personal else project)
@@ -164,6 +185,10 @@ def _row(locked: Locked, said: SourcedClaim, entity_ids: dict[str, str]) -> dict
         thread=said.thread,
         turn=said.turn,
         borrowed_from=said.borrowed_from,
+        **marks_of(said),
+        model=said.model,
+        ruling=said.ruling,
+        **({"retracted_at": locked.now, "retracted_by": BY_REREADING} if said.ruling == "rejected" else {}),
         message=source and source.id,
         message_id=source and source.message_id,
         session=source and source.session,

@@ -2,7 +2,7 @@
 
 import regex
 
-from graphmem.text.inflection import irregular
+from graphmem.text.inflection import infinitive, irregular
 
 _ADJECTIVE_WITH_PREPOSITION = regex.compile(
     r"(?:allergic|set|born|based|married|located|interested|related|afraid|good|bad) (?:to|in|on|of|at)"
@@ -20,11 +20,5 @@ def phrase(subject: str, predicate: str, value: str, negated: bool) -> str:
     elif not _PRESENT_VERB.fullmatch(verb):
         subject, verb, rest = f"{subject}'s {words}", "is", ""
     if negated:
-        verb = "is not" if verb == "is" else f"does not {_infinitive(verb)}"
+        verb = "is not" if verb == "is" else f"does not {infinitive(verb)}"
     return " ".join(part for part in (subject, verb, rest, value) if part)
-
-
-def _infinitive(verb: str) -> str:
-    if verb == "has":
-        return "have"
-    return regex.sub(r"(?<=ss|sh|ch|x|o)es$|s$", "", regex.sub(r"(?<=\w\w)ies$", "y", verb))

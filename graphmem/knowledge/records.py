@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from graphmem.core.records import Record, Version
+from graphmem.extraction.records import Action
 from graphmem.messages.records import Source
 
 
@@ -21,6 +22,16 @@ class Fact(Record):
     at: datetime
     """When it was first said."""
     sources: tuple[Source, ...] = ()
+
+
+class Ruling(Record):
+    """What a model did about one claim, on reading one message."""
+
+    action: Action
+    text: str
+    model: str
+    source: Source
+    at: datetime
 
 
 class Entity(Record):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from graphmem.extraction.records import USER, Mention
+from graphmem.extraction.records import ANIMAL, USER, Mention
 from graphmem.knowledge import merging
 from graphmem.knowledge.entities import id_of, resolve
 from graphmem.store.owners import Locked
@@ -21,7 +21,7 @@ def ensure(locked: Locked, mentions: Sequence[Mention], values: Iterable[str] = 
     rows: dict[str, dict[str, str]] = {}
     for mention in mentions:
         uid = ids[mention.name]
-        if uid not in types or types[uid] == UNTYPED != mention.type:
+        if uid not in types or types[uid] == UNTYPED != mention.type or mention.type == ANIMAL != types[uid]:
             types[uid] = mention.type
             rows.setdefault(uid, {"uid": uid, "name": mention.name})["type"] = mention.type
     if rows:

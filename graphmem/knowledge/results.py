@@ -30,6 +30,10 @@ class AddResult(Frozen):
     """The facts that these messages opened or supported."""
     closed: FactList = Field(default_factory=FactList)
     """The facts that they closed."""
+    retracted: FactList = Field(default_factory=FactList)
+    """The facts that they corrected, or asked to forget."""
+    to_forget: tuple[str, ...] = ()
+    """The ids of the messages that a request to forget has hidden, itself included. `forget` erases each."""
     pending: int = 0
     """How many of the messages wait in the queue."""
 

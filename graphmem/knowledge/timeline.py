@@ -1,11 +1,12 @@
 """From the claims about one subject and predicate to the intervals in which each value held."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from graphmem.core.times import DISTANT_PAST
 from graphmem.extraction.records import Stance
+from graphmem.text.counts import subject_of
 
 EVERY_VALUE = ""
 # Within one turn, "I quit my job and joined X" must end the old job first.
@@ -25,6 +26,11 @@ class TimedClaim:
     thread: str | None = None
     """Turns are comparable only within a thread. A claim that the caller added has none."""
     turn: int = 0
+    counts: str | None = None
+    """What its value counts. A new count of that replaces the old."""
+    object: str = ""
+    is_news: bool = False
+    """It dates a change shortly before it was said."""
 
     @property
     def start(self) -> datetime:
@@ -61,7 +67,7 @@ class Interval:
 
 def timeline(claims: Iterable[TimedClaim], *, single_valued: bool) -> list[Interval]:
     """The intervals, oldest first. The order of `claims` does not matter."""
-    ordered = sorted(claims, key=_claim_order)
+    ordered = sorted(_behind_the_news(list(claims), single_valued), key=_claim_order)
     intervals = list(_known_only_by_their_end(ordered, single_valued))
     holding = list(intervals)
     for moment, expires, claim in _events(ordered):
@@ -74,6 +80,38 @@ def timeline(claims: Iterable[TimedClaim], *, single_valued: bool) -> list[Inter
             holding.append(opened)
         holding = [interval for interval in holding if interval.valid_to is None]
     return intervals
+
+
+def _behind_the_news(claims: list[TimedClaim], single_valued: bool) -> Iterator[TimedClaim]:
+    """ "I moved last week" also closes a home that was named yesterday: that had been out of date already."""
+    news = [each for each in claims if each.is_news]
+    for claim in claims:
+        is_undated = claim.stance == "assert" and claim.thread and not (claim.valid_from or claim.valid_to)
+        overtaken = [
+            each.start
+            for each in (news if is_undated else ())
+            if each.start < claim.start
+            and _is_said_before(claim, each)
+            and _displaces(each, claim, single_valued)
+        ]
+        if not overtaken:
+            yield claim
+        elif any(each.start < min(overtaken) for each in claims):
+            yield replace(claim, valid_from=min(overtaken))
+        else:
+            yield replace(claim, valid_from=DISTANT_PAST)
+
+
+def _is_said_before(claim: TimedClaim, other: TimedClaim) -> bool:
+    return claim.said_at < other.said_at or (
+        claim.said_at == other.said_at and claim.thread == other.thread and claim.turn < other.turn
+    )
+
+
+def _displaces(news: TimedClaim, claim: TimedClaim, single_valued: bool) -> bool:
+    if news.stance != "assert":
+        return news.value in (EVERY_VALUE, claim.value)
+    return (single_valued or news.measure) and not news.additive and news.value != claim.value
 
 
 def _claim_order(claim: TimedClaim) -> tuple[object, ...]:
@@ -126,6 +164,9 @@ def _state(claim: TimedClaim, holding: list[Interval], single_valued: bool) -> I
 
 def _contradicts(claim: TimedClaim, other: Interval, single_valued: bool) -> bool:
     if other.value == claim.value:
+        return True
+    is_a_count = claim.counts and claim.stance == "assert" and not (claim.additive or other.negated)
+    if is_a_count and claim.counts == subject_of(other.supported_by[0].object):
         return True
     replaces = claim.stance == "assert" and not claim.additive and (single_valued or claim.measure)
     return replaces and other.exclusive

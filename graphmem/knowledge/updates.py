@@ -8,12 +8,13 @@ from graphmem.core.errors import InvalidInput
 from graphmem.core.owners import Owner
 from graphmem.db.database import Database, Tx
 from graphmem.extraction.proposals import ProposedDecision
-from graphmem.extraction.records import USER, Claim, Extraction, Mention
+from graphmem.extraction.records import USER, Claim, Extraction, Mention, Utterance
 from graphmem.knowledge import claims, derivation, entities, facts, merging, profile, resolution
 from graphmem.knowledge.claims import SourcedClaim, StaleTimelines
 from graphmem.knowledge.derivation import Changes
 from graphmem.knowledge.entities import Link
 from graphmem.knowledge.records import Fact
+from graphmem.knowledge.repairs import Repair
 from graphmem.messages.store import QueuedMessage
 from graphmem.store import owners, settings
 from graphmem.store.backend import Backend
@@ -46,8 +47,10 @@ def add_claims(
     return changes
 
 
-def retract(locked: Locked, claim_ids: Sequence[str]) -> None:
-    profile.follow(locked, derivation.recompute(locked, claims.retract(locked, claim_ids)))
+def retract(locked: Locked, claim_ids: Sequence[str], by: str) -> Changes:
+    changes = derivation.recompute(locked, claims.retract(locked, claim_ids, by))
+    profile.follow(locked, changes)
+    return changes
 
 
 def end(locked: Locked, fact: Fact, at: datetime, claim_id: str) -> Fact:
@@ -97,12 +100,14 @@ class Analysis:
     """All that the models made of one message."""
 
     unread: QueuedMessage
+    utterance: Utterance | None
     chunks: list[Chunk]
     said: list[SourcedClaim]
     mentions: list[Mention]
     links: list[Link]
     extraction: Extraction
     decisions: Sequence[ProposedDecision] = ()
+    repair: Repair | None = None
 
 
 def follow_policy(backend: Backend) -> None:

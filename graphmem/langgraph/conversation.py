@@ -87,5 +87,6 @@ class Conversation:
         # Short of room, the user's own words come first, and of those the newest.
         for number, message in enumerate(sorted(wanted, key=lambda message: message.role != "user")):
             entry = f"[{message.at.date()} {message.name or message.role}] {message.text}"
+            entry = self._memory.policy.for_a_model(entry)
             packer.add("Just stored, and not reflected above; newest first", entry, clipped=not number)
         return packer.text()

@@ -32,6 +32,15 @@ class QueuedMessage:
     thread: str
     turn: int
     previous: Message | None
+    earlier: Message | None = None
+    """The last turn that a person wrote in its session, or for a note the note before."""
+    earlier_traits: Collection[str] = ()
+    is_reinstated: bool = False
+    """The caller has undone what it retracted."""
+    rereading: str | None = None
+    """The id of the `reprocess` run that reads it again."""
+    frame: str | None = None
+    """What it makes of the next turn, once it has been heard."""
 
 
 def id_of(owner: Owner, session: str | None, message_id: str) -> str:
@@ -71,14 +80,19 @@ def load(tx: Tx, owner: Owner, ids: Collection[str]) -> list[Message]:
     return [as_message(node) for node in nodes.properties(tx, owner, ids) if node["kind"] == "message"]
 
 
-def unread(tx: Tx, owner: Owner, ids: Collection[str]) -> list[QueuedMessage]:
+def unread(tx: Tx, owner: Owner, ids: Collection[str], rereading: str | None = None) -> list[QueuedMessage]:
+    """In the order in which they were said."""
     return [
         QueuedMessage(
             as_message(fields(row["node"])),
             **{key: row["node"][key] for key in ("revision", "digest", "thread", "turn")},
             previous=row["previous"] and as_message(fields(row["previous"])),
+            earlier=row["earlier"] and as_message(fields(row["earlier"])),
+            earlier_traits=(row["earlier"] or {}).get("traits") or (),
+            is_reinstated="reinstated" in row["node"],
+            rereading=rereading,
         )
-        for row in tx.run("messages.unread", owner=owner.key, uids=list(ids))
+        for row in tx.run("messages.unread", owner=owner.key, uids=list(ids), again=bool(rereading))
     ]
 
 
@@ -89,7 +103,8 @@ def mark_read(locked: Locked, read: Sequence[QueuedMessage]) -> set[str]:
             "uid": each.message.id,
             "revision": each.revision,
             "digest": each.digest,
-            "traits": _traits(each) or None,
+            "traits": _traits(each) + ["plays"] * (each.frame == "plays") or None,
+            "again": bool(each.rereading),
         }
         for each in read
     ]
@@ -99,6 +114,11 @@ def mark_read(locked: Locked, read: Sequence[QueuedMessage]) -> set[str]:
 def _traits(read: QueuedMessage) -> list[str]:
     is_reply = read.message.role == "user" and read.previous and read.previous.role == "assistant"
     return traits_of(read.message, read.previous) + (outcome_of(read.message.text) if is_reply else [])
+
+
+def rereadable(tx: Tx, owner: Owner) -> dict[str, int]:
+    """The length of each spoken message that is still whole, oldest first."""
+    return {row["uid"]: row["length"] for row in tx.run("messages.rereadable", owner=owner.key)}
 
 
 def sessions(tx: Tx, owner: Owner) -> list[Session]:

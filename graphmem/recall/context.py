@@ -11,11 +11,13 @@ from graphmem.registry.discovery import registered
 from graphmem.registry.kind import CoreSection, Reserved, Shown
 from graphmem.text.chunking import sentences
 from graphmem.text.fencing import Packer
+from graphmem.text.secrets import Mask
 from graphmem.text.terms import terms
 from graphmem.text.tokens import clip, count_tokens
 
 _LONG_PASSAGE = 110
 _USUAL_LINE = 80
+_SHORTEST_LINE = 16
 _SHARE_OF_ONE_HIT = 3
 _WHOLE = 2
 _LABEL = 25
@@ -40,8 +42,14 @@ class Composition:
     """
 
     def __init__(
-        self, question: Question, budget: int, in_prompt: Collection[str], requested: Collection[str]
+        self,
+        question: Question,
+        budget: int,
+        in_prompt: Collection[str],
+        requested: Collection[str],
+        mask: Mask,
     ) -> None:
+        self._mask = mask
         self._question, self._budget, self._requested = question, budget, requested
         self._packer = Packer(budget)
         self._line = min(max(budget // 10, 40), _USUAL_LINE)
@@ -53,7 +61,7 @@ class Composition:
 
     def pack(self, core: Sequence[CoreSection], hits: Sequence[Hit]) -> Context:
         for section in core:
-            self._add_core(section)
+            self._add_core(section._replace(entries=list(map(self._mask, section.entries))))
         for hit in hits:
             if not hit.outdated and hit.kind != "message":
                 self._held_by_current[hit.kind].update(terms(hit.passage))
@@ -69,6 +77,8 @@ class Composition:
                 )
                 taken[lane.heading] += before - self._packer.room
         for place, hit in enumerate(others):
+            if place and self._packer.room < _SHORTEST_LINE:
+                break
             self._add(hit, registered()[hit.kind].shown.heading, self._budget, place)
         text = self._packer.text()
         return Context(text=text, tokens=count_tokens(text), hits=self._used)
@@ -93,7 +103,7 @@ class Composition:
             return
         if how.on_request(hit.record) and not self._is_asked_for(hit):
             return
-        label = f"[{label}] " if (label := _label(hit, how)) else ""
+        label = f"[{self._mask(label)}] " if (label := _label(hit, how)) else ""
         for text in self._texts(hit, how, place):
             if text and count_tokens(text) <= most and self._packer.add(heading, label + text):
                 break
@@ -117,7 +127,7 @@ class Composition:
         """What to show of it, the fullest first."""
         room, intent = max(self._budget // _SHARE_OF_ONE_HIT, 30), self._question.intent
         if how.text or place is None:
-            yield how.text(hit.record, room) if how.text else hit.text
+            yield self._mask(how.text(hit.record, room) if how.text else hit.text)
             return
         if "solves" in hit.explanation or place < _WHOLE:
             if intent["whole"] > 0.5:
@@ -126,14 +136,17 @@ class Composition:
                 is_list = place == 0 and excerpts.is_a_list(hit.text[: 8 * room])
                 allowed = room * (is_list or intent["answer"] > 0.5 or "solves" in hit.explanation)
             if clip(hit.text, allowed) == hit.text:
-                yield hit.text
-        if "solves" in hit.explanation:
-            yield excerpts.both_ends(hit.text, min(self._packer.room - _LABEL, room))
+                yield self._mask(hit.text)
+        if "solves" in hit.explanation and (left := min(self._packer.room - _LABEL, room)) >= self._line:
+            yield excerpts.both_ends(self._mask(hit.text), left)
         # What was cancelled or retracted is shown only to one who asks what held before.
         ended = () if intent["earlier"] > 0.5 or hit.kind in self._requested else hit.no_longer_true
         known = self._said.union(map(_essence, ended)) - {_essence(self._question.query)}
         most = min(_LONG_PASSAGE, room) if place == 0 else self._line
-        yield excerpts.matching(hit.passage, self._wanted, most, lambda part: _essence(part) in known)
+        # Masking comes first: a cut could leave half a secret, which no pattern knows.
+        yield excerpts.matching(
+            self._mask(hit.passage), self._wanted, most, lambda part: _essence(part) in known
+        )
 
 
 def _reserved(hit: Hit) -> Reserved | None:
@@ -160,6 +173,11 @@ def _essence(text: str) -> str:
 
 def _label(hit: Hit, how: Shown) -> str:
     parts = how.label(hit.record) if how.label else [f"{day(hit.at)} {hit.kind.replace('_', ' ')}"]
-    if hit.outdated and not parts[-1].startswith("outdated"):
+    parts.append(hit.when)
+    if (
+        hit.outdated
+        and (hit.no_longer_true or not hit.when)
+        and not any(part.startswith("outdated") for part in parts)
+    ):
         parts.append(f"outdated: {'; '.join(hit.no_longer_true)}" if hit.no_longer_true else "outdated")
     return ", ".join(filter(None, parts))

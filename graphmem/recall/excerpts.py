@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 
 import regex
 
-from graphmem.text.chunking import sentences
+from graphmem.text.chunking import is_prose, sentences
 from graphmem.text.terms import terms
 from graphmem.text.tokens import clip, count_tokens
 
 _ITEM = regex.compile(r"(?:^[ \t]*[-*•]|(?<!\S)\d{1,2}[.)]) \S", regex.MULTILINE)
+_CLAUSE_BREAK = regex.compile(r"(?<=;) |(?<=,) (?=(?:and|but|so|can|could|how|what|I)\b)")
 
 
 def is_a_list(text: str) -> bool:
@@ -16,18 +17,25 @@ def is_a_list(text: str) -> bool:
 
 
 def matching(passage: str, wanted: Collection[str], room: int, is_known: Callable[[str], bool]) -> str:
-    """All of a short passage. Of a long one, the sentences that share most words with the query."""
-    parts = sentences(passage)
-    new = [place for place, part in enumerate(parts) if not is_known(part)]
-    if len(new) == len(parts) and count_tokens(passage) <= room:
+    """All of a short passage. Of a long one, the sentences or clauses that best match the query."""
+    whole = sentences(passage)
+    new = [each for each in whole if not is_known(each)]
+    if len(new) == len(whole) and count_tokens(passage) <= room:
         return passage
-    overlap = {place: len(set(terms(parts[place])).intersection(wanted)) for place in new}
-    if len(new) < len(parts) and not any(overlap.values()):
+    parts = [
+        part if sentence in new else ""
+        for sentence in whole
+        for part in (_CLAUSE_BREAK.split(sentence) if count_tokens(sentence) > room else [sentence])
+    ]
+    shared = {place: set(terms(part)).intersection(wanted) for place, part in enumerate(parts) if part}
+    if not any(shared.values()) and len(new) < len(whole):
         return ""
+    prose = {place: found for place, found in shared.items() if found and is_prose(parts[place])}
+    useful = prose or {place: found for place, found in shared.items() if found} or shared
     chosen: dict[int, str] = {}
-    for place in sorted(new, key=lambda place: -overlap[place]):
+    for place in sorted(useful, key=lambda place: -len(useful[place])):
         cost = count_tokens(parts[place])
-        if not chosen or (cost <= room and (overlap[place] or not any(overlap.values()))):
+        if not chosen or cost <= room:
             chosen[place] = clip(parts[place], room)
             room -= cost
     return " ".join(

@@ -42,6 +42,7 @@ def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Chosen], loade
                 outdated=bool(closed)
                 or ((indexed and indexed.outdated_at(record)) or DISTANT_FUTURE) <= scope.moment,
                 no_longer_true=tuple(texts[fact] for fact in closed if is_message and fact in texts),
+                when=each.candidate.when(ranking.question.moment),
                 metadata=getattr(record, "metadata", {}),
                 record=record,
                 sources=own_source or getattr(record, "sources", ()),

@@ -32,6 +32,8 @@ class Hit(Record):
     outdated: bool = False
     no_longer_true: tuple[str, ...] = ()
     """For an outdated message, the facts in it that have closed."""
+    when: str = ""
+    """For a plan or a passing state: "for 2025-03-03", and once it is over, "now past"."""
     metadata: dict[str, Any] = Field(default_factory=dict)
     record: SerializeAsAny[Record]
     sources: tuple[Source, ...] = ()

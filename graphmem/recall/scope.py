@@ -47,7 +47,7 @@ class Scope:
 
     def admits(self, candidate: Candidate) -> bool:
         """The indexes filter seeds by the same rules. This also covers what traversal reaches."""
-        if candidate.owner not in self.owners or candidate.kind not in self.kinds:
+        if candidate.owner not in self.owners or candidate.kind not in self.kinds or candidate.withheld:
             return False
         in_project = candidate.project == self.project or candidate.personal
         if self.project is not None and candidate.owner == self.owner.key and not in_project:

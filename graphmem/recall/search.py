@@ -8,6 +8,7 @@ from graphmem.core.errors import QueryError
 from graphmem.db.database import Tx
 from graphmem.inference import reranking
 from graphmem.recall import bitemporal, traversal
+from graphmem.recall.agenda import with_agenda
 from graphmem.recall.hits import render
 from graphmem.recall.loading import Loader
 from graphmem.recall.question import about_memory, understand, with_a_fault
@@ -42,7 +43,7 @@ def search(backend: Backend, scope: Scope, query: str, k: int, method: Method) -
             seeds.question = about_memory(seeds.question)
         loader = Loader(scope, partial(choose, k=k, floor=method.floor, reserved=method.reserved))
         ranking = score(tx, seeds, loader, method, backend.language)
-        best = loader.choose(ranking)
+        best = with_agenda(tx, seeds, loader.choose(ranking), k)
         return render(tx, scope, ranking, best, loader), ranking
 
     with _blaming_a_changed_embedder(backend):

@@ -37,7 +37,7 @@ def gather(
     k: int,
     method: Method,
 ) -> "Seeds":
-    count, turns = max(SEEDS, 2 * k + 10), _TURNS if method.hops else 0
+    count, turns = max(SEEDS, min(2 * k + 10, k + SEEDS)), _TURNS if method.hops else 0
     seeds = _ask(Seeds(backend, tx, scope, question, count, turns=turns), embedding)
     if seeds.are_mostly_repeats():
         repeats = seeds.candidates

@@ -178,3 +178,5 @@ class Kind:
     """By name. Each is called with the services, the owner and the arguments that were queued."""
     from_messages: Callable[[Services, Owner, Sequence[Analysis]], Derive] | None = None
     """Runs its models on the messages that were just read, and returns the write."""
+    reinstate: Callable[[Locked, Sequence[str]], object] | None = None
+    """Undoes what it did about these messages' corrections and requests to forget."""

@@ -11,6 +11,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from graphmem.core.errors import InvalidInput, LimitExceeded
 from graphmem.core.records import Record
 from graphmem.store.policy import Policy
+from graphmem.text.secrets import masked, masked_json
 
 
 @cache
@@ -61,6 +62,12 @@ def utf8_size(text: str, what: str) -> int:
         ) from None
 
 
+def _filled(text: str, what: str) -> str:
+    if not text.strip():
+        raise InvalidInput(f"{what} is empty. Pass at least one character that is not a space.")
+    return text
+
+
 @dataclass(frozen=True)
 class Checks:
     policy: Policy
@@ -73,12 +80,15 @@ class Checks:
                 f"{what} has {len(value):,} characters, and the limit is {limit} "
                 "(Policy.max_id_length). Shorten or hash it."
             )
-        return self.filled(value, what)
+        return _filled(self._sized(value, what), what)
 
     def optional_name(self, value: object, what: str) -> str | None:
         return None if value is None else self.name(value, what)
 
     def text(self, value: object, what: str, *, limit: int | None = None) -> str:
+        return self.policy.for_storing(self._sized(value, what, limit))
+
+    def _sized(self, value: object, what: str, limit: int | None = None) -> str:
         if not isinstance(value, str):
             raise InvalidInput(f"{what} must be a string, not {type(value).__name__}.")
         most = limit or self.policy.max_message_bytes
@@ -88,10 +98,7 @@ class Checks:
         return value
 
     def filled(self, value: object, what: str) -> str:
-        text = self.text(value, what)
-        if not text.strip():
-            raise InvalidInput(f"{what} is empty. Pass at least one character that is not a space.")
-        return text
+        return _filled(self.text(value, what), what)
 
     def optional_text(self, value: object, what: str) -> str | None:
         return None if value is None else self.text(value, what).strip() or None
@@ -118,7 +125,11 @@ class Checks:
             raise InvalidInput(
                 f"{what} is not JSON: {error}. Use strings, finite numbers, booleans, None, lists and dicts."
             ) from None
-        return self.text(text, what, limit=limit)
+        return self._sized(text, what, limit)
+
+    def content(self, value: Any) -> Any:
+        """Checked JSON that a person or a tool wrote, as it is to be stored."""
+        return masked_json(value, masked) if self.policy.secrets == "discard" else value
 
     def metadata(self, value: object, what: str = "metadata") -> dict[str, Any]:
         return {} if value is None else json.loads(self.json(checked(value, what, "a dict", Mapping), what))

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, PositiveInt, ValidationError, field_validator
 
@@ -10,6 +10,7 @@ from graphmem.core.errors import InvalidInput, first_problem
 from graphmem.core.records import Frozen
 from graphmem.store.retention import Lifetimes, Retention
 from graphmem.text.predicates import SINGLE_VALUED, normalise_predicate
+from graphmem.text.secrets import masked
 
 PositiveDuration = Annotated[timedelta, Field(gt=timedelta())]
 _TTL: dict[Retention, timedelta | None] = {
@@ -29,6 +30,8 @@ class Policy(Frozen):
     # Ids are indexed, and Neo4j refuses a key over 8 kB.
     max_id_length: int = Field(default=512, ge=1, le=1500)
     max_metadata_depth: int = Field(default=32, ge=1, le=200)
+    secrets: Literal["mask", "discard", "keep"] = "mask"
+    """Keys, passwords and card numbers: masked for models, masked before storing too, or never."""
 
     ttl: dict[Retention, PositiveDuration | None] = _TTL
     """By retention, counted from recording. Those left out keep their default."""
@@ -56,6 +59,12 @@ class Policy(Frozen):
         """A memory that stops growing: a TTL of 180 days, a cap of 10,000 messages, and consolidation."""
         ttl = {"long_term": timedelta(days=180), **settings.pop("ttl", {})}
         return cls(**{"max_messages": 10_000, "consolidate": True, "ttl": ttl, **settings})
+
+    def for_a_model(self, text: str) -> str:
+        return text if self.secrets == "keep" else masked(text)
+
+    def for_storing(self, text: str) -> str:
+        return masked(text) if self.secrets == "discard" else text
 
     @property
     def archives(self) -> bool:

@@ -11,12 +11,19 @@ _SENTENCE_END = (
     r"(?<=[.!?…][\"'”’)\]]?)(?<!\b(?:\p{Lu}|\d{1,2}|Mrs?|Ms|Dr|St|vs|e\.g|i\.e)\.)\s+|(?<=[。！？])"
 )
 _SENTENCE_BREAK = regex.compile(rf"\s*\n\s*|{_SENTENCE_END}")
+_LETTER_OR_SPACE = regex.compile(r"[\p{L}\s]")
+_CODE = regex.compile(r"^[\w.]+ ?[+:]?= ?\S|^[\w.]+\(|^(?:def|class|import) \w|[{(\[]$")
 _HEADING = regex.compile(r"^(?=#{1,6} )", regex.MULTILINE)
 _BREAKS = [regex.compile(pattern) for pattern in (r"\n[ \t\r]*\n", r"\n", _SENTENCE_END, r"\s+")]
 
 
 def sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in _SENTENCE_BREAK.split(text) if sentence.strip()]
+
+
+def is_prose(sentence: str) -> bool:
+    """And not a line of code, a log or a table."""
+    return len(_LETTER_OR_SPACE.findall(sentence)) >= 0.7 * len(sentence) and not _CODE.search(sentence)
 
 
 def split_text(text: str, size: int = CHUNK_BYTES) -> list[str]:

@@ -7,6 +7,7 @@ import regex
 
 _TOKEN = regex.compile(r"\p{Hangul}+|\p{L}+|\p{N}+|[?!:,]")
 _HANGUL = regex.compile(r"\p{Hangul}")
+_NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
 _LONGEST_READ = 600
 
 
@@ -14,6 +15,11 @@ def language_of(text: str) -> str:
     """A Hangul syllable says about as much as three letters."""
     start = text[:_LONGEST_READ]
     return "ko" if 4 * len(_HANGUL.findall(start)) > sum(map(str.isalpha, start)) else "en"
+
+
+def is_mostly_not_latin(text: str) -> bool:
+    start = text[:_LONGEST_READ]
+    return 2 * len(_NOT_LATIN.findall(start)) > sum(map(str.isalpha, start)) > 3
 
 
 def cues(text: str) -> set[str]:

@@ -108,6 +108,16 @@ class _Calendar:
     def away(self, unit: str, count: int) -> _Reading:
         return _Reading(self.shifted(unit, count).period, self.today + _STEPS[unit] * count)
 
+    def soon(self, unit: str, count: int) -> _Reading:
+        if not self.ahead:
+            raise ValueError("it may say how long something took")
+        return self.away(unit, count)
+
+    def coming(self, unit: str, count: int) -> _Reading:
+        if not self.ahead:
+            raise ValueError("it may follow some day in the past")
+        return _Reading(Period(self.today, self.today + _STEPS[unit] * count + _STEPS["day"]))
+
     def latest(self, unit: str, count: int, role: Role = "in") -> _Reading:
         return _Reading(Period(self.today - _STEPS[unit] * count, self.now), role=role)
 
@@ -169,10 +179,11 @@ _COUNTS = _numbered(
     1,
 ) | {"twenty": 20, "thirty": 30}
 _SIDES = _numbered(
-    "지지난|재작년 last|past|지난|저번|작년|지난해 this|이번|올|올해|금년 next|coming|다음|내년 내후년", -2
+    "지지난|재작년 last|past|지난|저번|작년|지난해 this|이번|올|올해|금년 next|coming|다음|담|내년 내후년", -2
 )
 _DAYS = _numbered(
-    "그저께|그제|엊그제 yesterday|어제|어젯밤|어저께 today|tonight|오늘 tomorrow|내일 모레|내일모레", -2
+    "그저께|그제|엊그제 yesterday|어제|어젯밤|어저께 today|tonight|오늘 tomorrow|tmrw|내일|낼 모레|내일모레",
+    -2,
 ) | {"day before yesterday": -2, "last night": -1, "day after tomorrow": 2}
 _DAY_COUNTS = {"하루": 1, "이틀": 2, "사흘": 3, "며칠": 3, "나흘": 4, "열흘": 10, "보름": 15}
 _UNITS = {
@@ -266,6 +277,8 @@ def _english_rules() -> list[_Rule]:
         ),
         (rf"the (?:last|past) (?:{count} )?{unit}(?! of)", lambda m, c: c.latest(_unit(m[2]), _count(m[1]))),
         (rf"{about}{count} {unit} (?:ago|back)", lambda m, c: c.away(_unit(m[2]), -_count(m[1]))),
+        (rf"(?<=\bin ){count} {unit}(?! ago)(?:'? time)?", lambda m, c: c.soon(_unit(m[2]), _count(m[1]))),
+        (rf"the (?:next|coming) (?:{count} )?{unit}", lambda m, c: c.coming(_unit(m[2]), _count(m[1]))),
         (rf"{count} {unit} from now", lambda m, c: c.away(_unit(m[2]), _count(m[1]))),
         (
             rf"for {about}(?:the (?:last|past) )?{count} {unit}",
@@ -282,7 +295,7 @@ def _english_rules() -> list[_Rule]:
 
 @cache
 def _korean_rules() -> list[_Rule]:
-    sides = "지지난|지난|저번|이번|다음"
+    sides = "지지난|지난|저번|이번|다음|담"
     within = rf"(?:(?P<month>\d\d?)월(?: ?(?P<day>\d\d?)일)?|(?P<season>{_any(_SEASONS, english=False)}))"
     count = rf"(\d{{1,3}}|{_any(_COUNTS, english=False)}) ?(주일|개월|일|주|달|년)"
     ago = r"(?:쯤| 정도)? ?(전|후|뒤)"
@@ -314,7 +327,7 @@ def _korean_rules() -> list[_Rule]:
 _HANGUL = re.compile("[가-힣]")
 # Most text holds no date, and one pass to see that is far cheaper than a pass for each rule.
 _ENGLISH_HINT = re.compile(
-    r"\d|day|tues|thurs|fri|night|morrow|week|month|year|this |spring|summer|autumn|fall|winter"
+    r"\d|day|tues|thurs|fri|night|morrow|tmrw|week|month|year|this |spring|summer|autumn|fall|winter"
     r"|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)"
 )
 _CUE = re.compile(

@@ -5,6 +5,8 @@ from functools import cache
 from importlib.metadata import distribution
 from typing import NamedTuple
 
+import regex
+
 _LEXICON = "lemminflect/resources/infl_lu.csv.gz"
 
 
@@ -33,3 +35,15 @@ def irregular() -> Irregular:
 
 def _is_irregular(form: str, lemma: str) -> bool:
     return bool(form) and not (form.endswith("ed") and len(form) > len(lemma))
+
+
+def infinitive(verb: str) -> str:
+    """Of a verb in the third person."""
+    if verb == "has":
+        return "have"
+    return regex.sub(r"(?<=ss|sh|ch|x|o)es$|s$", "", regex.sub(r"(?<=\w\w)ies$", "y", verb))
+
+
+def is_past(predicate: str) -> bool:
+    verb = predicate.partition("_")[0]
+    return (verb.endswith("ed") and not verb.endswith("eed")) or verb in irregular().pasts

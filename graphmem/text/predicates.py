@@ -38,6 +38,9 @@ PERSONAL = (
 LASTING = frozenset({"lives_in", "works_at", "works_as", "works_in", "studies_at", "spouse", "allergic_to"})
 """States that are over once told in the past tense: "I lived there", unlike "I played chess"."""
 
+HABITS = frozenset("does plays goes_to uses drinks eats smokes learns studies takes rides diet".split())
+"""What one can give up."""
+
 OBJECT_TYPES = {
     **dict.fromkeys(("lives_in", "comes_from", "born_in", "grew_up_in"), "place"),
     **dict.fromkeys(("works_at", "studies_at"), "organization"),

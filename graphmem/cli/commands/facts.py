@@ -71,6 +71,14 @@ def retract(user: "UserMemory", id: str) -> Shown:
     return Shown({"retracted": id}, "Retracted.")
 
 
+@user_command(facts)
+def rulings(user: "UserMemory") -> Shown:
+    """What the LLM tier did about each claim."""
+    found = user.facts.rulings()
+    shown = [f"{each.action}: {each.text}  [{each.model}, from {each.source.id}]" for each in found]
+    return lines(found, shown, if_none="No model has ruled on anything.")
+
+
 def _version(version: "ProfileVersion | None") -> Shown:
     return Shown(version, version.text if version else "No profile yet.")
 

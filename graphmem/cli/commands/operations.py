@@ -2,8 +2,10 @@
 
 import signal
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -141,13 +143,28 @@ def restore(memory: "GraphMemory", file: Path) -> Shown:
 @click.argument("model")
 def reembed(memory: "GraphMemory", model: str) -> Shown:
     """Change the embedder to the sentence-transformers MODEL. Run it again to resume."""
+    with _progress("Embedding", memory.stats().records.get("chunk")) as advance:
+        return _counted("Embedded", {"chunks": memory.reembed(model, progress=advance)})
+
+
+@store_command()
+@click.argument("users", nargs=-1)
+def reprocess(memory: "GraphMemory", users: tuple[str, ...]) -> Shown:
+    """Read the messages of these USERS, or of everyone, again. It undoes an earlier model's rulings."""
+    with _progress("Reading", None if users else memory.stats().records.get("message")) as advance:
+        done = [memory.user(id).reprocess(progress=advance) for id in users] or [
+            memory.reprocess(progress=advance)
+        ]
+    return _counted("Read again", {"messages": sum(done)})
+
+
+@contextmanager
+def _progress(doing: str, total: int | None) -> Iterator[Callable[[int], object]]:
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("Embedding", total=memory.stats().records.get("chunk"))
-        done = memory.reembed(model, progress=lambda count: progress.advance(task, count))
-    return _counted("Embedded", {"chunks": done})
+        yield partial(progress.advance, progress.add_task(doing, total=total))
 
 
-COMMANDS = [worker, queue, maintain, stats, check, erase, export, restore, reembed]
+COMMANDS = [worker, queue, maintain, stats, check, erase, export, restore, reembed, reprocess]

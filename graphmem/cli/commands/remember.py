@@ -63,6 +63,9 @@ def add(
     report = [f"Stored {len(result.messages)} message{'' if len(result.messages) == 1 else 's'}."]
     report += [f"  + {fact_line(fact)}" for fact in result.facts]
     report += [f"  - {fact_line(fact)}" for fact in result.closed]
+    report += [f"  x {fact.text}  [retracted]" for fact in result.retracted]
+    if result.to_forget:
+        report.append(f"Hidden from recall. `graphmem forget` erases each: {' '.join(result.to_forget)}")
     return Shown(result, "\n".join(report))
 
 
@@ -161,4 +164,12 @@ def summary(user: "UserMemory", session: str) -> Shown:
     return Shown(found, (found and found.text) or "Nothing to summarize.")
 
 
-COMMANDS = [add, recall, context, get, forget, users, sessions, window, summary]
+@user_command()
+@click.argument("id")
+def reinstate(user: "UserMemory", id: str) -> Shown:
+    """Undo what the message ID took back: a correction, or a request to forget."""
+    user.reinstate(id)
+    return Shown({"reinstated": id}, "Reinstated.")
+
+
+COMMANDS = [reinstate, add, recall, context, get, forget, users, sessions, window, summary]

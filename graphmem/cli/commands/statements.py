@@ -34,6 +34,13 @@ def list_statements(user: "UserMemory", **options: Any) -> Shown:
 
 
 @user_command(statements)
+@click.option("--as-of", help="What lay ahead at this time.  [default: now]")
+def upcoming(user: "UserMemory", **options: Any) -> Shown:
+    """The plans and appointments that lie ahead, soonest first."""
+    return _statements(user.statements.upcoming(**options))
+
+
+@user_command(statements)
 @click.option("--kind", help=_KINDS)
 def history(user: "UserMemory", **options: Any) -> Shown:
     """Those that have ended too, oldest first."""

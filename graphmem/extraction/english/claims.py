@@ -17,6 +17,7 @@ from graphmem.extraction.english.statement import Statement
 from graphmem.extraction.english.switches import read_switch
 from graphmem.extraction.english.words import Sentence, Word, word_set
 from graphmem.extraction.findings import Findings, Validity
+from graphmem.extraction.records import ANIMAL
 from graphmem.extraction.vocabulary import Lexicon
 
 _CALL_ME = re.compile(
@@ -75,7 +76,7 @@ class ClaimReader:
                 )
                 if not is_addressed:
                     findings.mention(
-                        name.text, "thing" if role in self._lexicon.pets else "person", certain=True
+                        name.text, ANIMAL if role in self._lexicon.pets else "person", certain=True
                     )
                     findings.claim(owner, role, name.text, when)
                     referents.known_as[owner, role] = name.text

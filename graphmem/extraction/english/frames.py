@@ -111,8 +111,10 @@ def _record(
         items = [item for item in items if statement.activity_with(item, "")]
     elif predicate == "has":
         items = [item for item in items if not _is_errand(item.word) and not item.word.has("to")]
-    elif predicate == "works_in" and governor is not next(statement.prepositions()):
-        items = [item for item in items if item.name]
+    elif predicate in ("works_in", "works_at") and governor is not (
+        first := next(statement.prepositions(), governor)
+    ):
+        items = [item for item in items if item.name or (predicate == "works_at" and first.lower != "on")]
     for n, item in enumerate(items):
         time = when._replace(stance="deny") if item.negated and when.stance == "assert" else when
         _record_item(statement, predicate, item, time, joins=n > 0)

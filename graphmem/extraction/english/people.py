@@ -96,7 +96,8 @@ def _read_noun(statement: Statement, item: Item, when: Validity) -> None:
         if liked := re.sub(r"^(?:big|huge|massive|avid)\b ?", "", item.text.rpartition(" ")[0]):
             statement.claim("likes", liked, when)
     elif is_personal_name(statement, item):
-        if not is_past and clause.subject and clause.subject.lower == "i":
+        is_addressed = clause.sentence.lower((word.name.words[0] if word.name else word).i - 1) == ","
+        if not is_past and not is_addressed and clause.subject and clause.subject.lower == "i":
             statement.findings.mention(item.text, "person", certain=True)
             statement.claim("name", item.text, when)
     elif word.first("det") and not word.has(*_JUDGING) and not (is_past and statement.by_speaker):

@@ -91,7 +91,12 @@ class Phrases:
         )
 
     def _is_informative(self, head: Word) -> bool:
-        if head.lower in PRONOUNS or head.lower in ("one", "ones") or head.date or not head.text[0].isalnum():
+        if (
+            head.lower in PRONOUNS
+            or head.lower in ("one", "ones", "to")
+            or head.date
+            or not head.text[0].isalnum()
+        ):
             return False
         if not (head.is_noun or head.tag in ("VBG", "CD") or head.dep in ("dobj", "pobj", "conj")):
             return False

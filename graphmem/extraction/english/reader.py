@@ -3,21 +3,22 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from graphmem.core.forks import per_process
 from graphmem.extraction.aliases import find_aliases
 from graphmem.extraction.english.claims import ClaimReader
+from graphmem.extraction.english.cues import claim_cues
 from graphmem.extraction.english.names import FUNCTION_WORDS, PRONOUNS, NameFinder
 from graphmem.extraction.english.pipeline import Pipeline
 from graphmem.extraction.english.referents import Heard, Referents
 from graphmem.extraction.english.replies import complete_reply
-from graphmem.extraction.english.spelling import respell
+from graphmem.extraction.english.spelling import in_first_person, respell
 from graphmem.extraction.english.words import Sentence
 from graphmem.extraction.findings import Findings
 from graphmem.extraction.passages import Passage, last_question, last_sentences, split_sentences
-from graphmem.extraction.records import Utterance
+from graphmem.extraction.records import USER, Utterance
 from graphmem.extraction.vocabulary import Lexicon
 from graphmem.text.dates import find_dates
 from graphmem.text.names import name_key
@@ -83,7 +84,11 @@ class EnglishReader:
                 elif message.speaker:
                     is_uncased = text.isupper() or text.islower()
                     manner = _Manner(passage.quoted or quotes % 2 == 1, is_uncased)
-                    sentences.setdefault(respell(text, self._lexicon), manner)
+                    is_a_note = message.session is None and message.speaker == USER
+                    said = (
+                        in_first_person(text, self._lexicon) if is_a_note or text.startswith("User") else text
+                    )
+                    sentences.setdefault(respell(said, self._lexicon), manner)
                     quotes += text.count('"')
                 elif _INNER_CAPITAL.search(text) or not self._is_known(text.partition(" ")[0].lower()):
                     # An assistant writes names with capitals, so its other sentences can go unread.
@@ -116,6 +121,7 @@ class EnglishReader:
             _mark_quotes(sentence, manner.starts_quoted)
             self._note_names(sentence, found, uncased=manner.uncased)
             self._claims.read(Heard(sentence, message.speaker, listener), referents, found, message.at)
+            found.end_sentence(sentence.text, partial(claim_cues, sentence, message.speaker))
 
     def _last_turn(self, message: Utterance) -> list[Heard]:
         previous = message.previous

@@ -9,6 +9,7 @@ from graphmem.extraction.english.names import PRONOUNS
 from graphmem.extraction.english.phrases import Phrases
 from graphmem.extraction.english.words import SUBJECTS, Sentence, Word
 from graphmem.extraction.findings import belonging
+from graphmem.extraction.records import USER
 from graphmem.extraction.vocabulary import Lexicon
 
 
@@ -97,7 +98,8 @@ class Referents:
         sentence = heard.sentence
         if word.lower in ("i", "we"):
             return Party(heard.speaker, person=True, named=True) if heard.speaker else None
-        if word.lower in PRONOUNS and not word.name:
+        # In talk about software, "the user" is someone else.
+        if word.lower == USER or (word.lower in PRONOUNS and not word.name):
             return None
         role, names = self.role(word), self._phrases.names_given(sentence, word)
         if name := names[0] if names else word.name:

@@ -3,6 +3,7 @@
 import re
 
 from graphmem.extraction.english.words import Sentence
+from graphmem.extraction.passages import asked_for
 from graphmem.extraction.vocabulary import Lexicon
 
 _LONGEST_ANSWER = 10
@@ -32,9 +33,6 @@ _CLAUSE = r"(?:^|[,;:—-] ?|\b(?:and|so|but) )"
 _OPEN_QUESTIONS = [
     (re.compile(_CLAUSE + question + "$", re.IGNORECASE), statement)
     for question, statement in (
-        (r"what do you do(?: for (?:a living|work))?", "I work as {}"),
-        (r"(?:what|how) (?:should|can|may|do) I (?:call|address) you", "My name is {}"),
-        (r"how old are you", "I am {}"),
         (r"how old (is|are) your (.+)", r"My \2 \1 {}"),
         (r"(?:what|who|when|where)(?:'s| is) your (.+)", r"My \1 is {}"),
         (r"(?:what|who) are your (.+)", r"My \1 are {}"),
@@ -42,21 +40,30 @@ _OPEN_QUESTIONS = [
             r"(?:(?:can|could|may) (?:I (?:have|get|ask)|you tell me)) your (.+?)(?:,? please)?",
             r"My \1 is {}",
         ),
-        (r"(?:do you have any|any|what) (?:\w+ )?allergies(?: do you have)?", "I am allergic to {}"),
         (r"how many (.+?) do you (.+)", r"I \2 {} \1"),
         (r"(?:what|which) (?:city|town|country) are you in", "I live in {}"),
-        (r"where do you work", "I work at {}"),
-        (r"where do you study", "I study at {}"),
         (r"where did you move(?: to)?", "I moved to {}"),
         (r"where do you (\w+)", r"I \1 in {}"),
         (r"where does your (.+) (live|work)", r"My \1 \2s in {}"),
-        (r"where (?:are you|do you come) from", "I am from {}"),
         (r"where (are|were) you (\w+)", r"I \1 \2 in {}"),
         (r"(?:what|which|who)\b.*? do you (\w+(?: (?:in|at|for|to|on|with|as))?)(?: for .+)?", r"I \1 {}"),
         (r"(?:what|which|who)\b.*? are you (.+)", r"I am \1 {}"),
         (r"(?:what|which)\b.*? does (?:your|the) (.+) (\w+)", r"The \1 \2s {}"),
     )
 ]
+_ANSWERS = {
+    "name": "My name is {}",
+    "age": "I am {}",
+    "lives_in": "I live in {}",
+    "comes_from": "I am from {}",
+    "works_at": "I work at {}",
+    "works_as": "I work as {}",
+    "studies_at": "I study at {}",
+    "allergic_to": "I am allergic to {}",
+    "diet": "I am {}",
+    "has": "I have {}",
+    "speaks": "I speak {}",
+}
 _CLOSED_QUESTION = re.compile(_CLAUSE + r"(do|are) you (?:still )?((?:(?! or ).)+)$", re.IGNORECASE)
 
 
@@ -77,17 +84,15 @@ def complete_reply(question: str, answer: Sentence, lexicon: Lexicon) -> str | N
     value = _CLOSING.sub("", _OPENING.sub("", rest))
     if not value or (verdict and verdict.re is _NO) or not _is_fragment(answer, value, lexicon):
         return None
-    for pattern, template in _OPEN_QUESTIONS:
-        if asked := pattern.search(question):
-            statement = asked.expand(template).replace("I are ", "I am ").replace("I were ", "I was ")
-            if _PREPOSITION.match(value):
-                statement = re.sub(rf"\b{_PREPOSITION.pattern}(?=\{{)", "", statement)
-                value = value[0].lower() + value[1:]
-            return (
-                statement.replace("{}", re.sub(r"^(?:An?|The)(?= [a-z])", lambda m: m[0].lower(), value))
-                + "."
-            )
-    return None
+    fitting = (asked.expand(form) for pattern, form in _OPEN_QUESTIONS if (asked := pattern.search(question)))
+    usual = None if "how many" in question.lower() else _ANSWERS.get(asked_for(f"{question}?", lexicon.roles))
+    if not (statement := usual or next(fitting, None)):
+        return None
+    statement = statement.replace("I are ", "I am ").replace("I were ", "I was ")
+    if _PREPOSITION.match(value):
+        statement = re.sub(rf"\b{_PREPOSITION.pattern}(?=\{{)", "", statement)
+        value = value[0].lower() + value[1:]
+    return statement.replace("{}", re.sub(r"^(?:An?|The)(?= [a-z])", lambda m: m[0].lower(), value)) + "."
 
 
 def _is_fragment(answer: Sentence, value: str, lexicon: Lexicon) -> bool:

@@ -11,7 +11,7 @@ from graphmem.extraction.english.phrases import Item, Phrases
 from graphmem.extraction.english.referents import Party, Referents
 from graphmem.extraction.english.words import Word
 from graphmem.extraction.findings import Findings, Validity, validity
-from graphmem.extraction.records import Stance
+from graphmem.extraction.records import ANIMAL, Stance
 from graphmem.extraction.vocabulary import Lexicon
 from graphmem.text.predicates import SINGLE_VALUED, is_among
 
@@ -136,7 +136,13 @@ class Statement:
 
     def relate(self, owner: str, role: str, name: str, when: Validity) -> None:
         """Records that `name` is the owner's sister, dog or boat."""
-        is_person = role in self.lexicon.roles.values() and role not in self.lexicon.pets
-        self.findings.mention(name, "person" if is_person else "thing", certain=True)
+        kind = (
+            ANIMAL
+            if role in self.lexicon.pets
+            else "person"
+            if role in self.lexicon.roles.values()
+            else "thing"
+        )
+        self.findings.mention(name, kind, certain=True)
         self.findings.claim(owner, role, name, when)
         self.referents.known_as[owner, role] = name

@@ -40,6 +40,9 @@ def read_switch(statement: Statement) -> bool:
             statement.items(statement.governed_by("with", "for")[:1]),
             None,
         )
+    if _has_moved_house(statement, thing):
+        statement.claim("lives_in", "", statement.when("end"))
+        return True
     slot = _slot(statement, thing, old, new[0]) if new else None
     if slot is None:
         return False
@@ -49,6 +52,18 @@ def read_switch(statement: Statement) -> bool:
                 statement.findings.mention(item.text, kind, certain=True)
             statement.claim(slot.predicate, item.text, when, subject=slot.subject, measure=slot.measure)
     return True
+
+
+def _has_moved_house(statement: Statement, thing: Word | None) -> bool:
+    """ "I moved last week" does not say where to, but the old home is over."""
+    clause = statement.clause
+    if clause.lemma not in _MOVE_HOUSE[:2] or not statement.subject.person or any(statement.prepositions()):
+        return False
+    is_news = bool(clause.dates) or clause.says("just", "recently", "'ve", "have")
+    goes_on = clause.says("here", "there", "in", "on", "around", "up", "forward", "back")
+    return (
+        is_news and not goes_on and (not thing or bool(thing.date) or thing.lower in statement.lexicon.homes)
+    )
 
 
 def _slot(statement: Statement, thing: Word | None, old: list[Item], new: Item) -> _Slot | None:

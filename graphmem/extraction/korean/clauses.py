@@ -12,7 +12,7 @@ from graphmem.text.dates import DateMention
 
 COPULA = "이"
 CALLED = "라고"
-_SPEAKER = frozenset({"나", "저", "난", "전", "내", "제", "우리", "저희"})
+_SPEAKER = frozenset({"나", "저", "난", "전", "내", "제", "우리", "저희", "사용자", "유저"})
 _VERB_TAGS = frozenset({"VV", "VA", "VX", "VCP", "VCN", "XSV", "XSA"})
 _ASKING = frozenset(
     {"어디", "뭐", "무엇", "누구", "언제", "왜", "어떻게", "무슨", "어느", "몇", "얼마", "어떤", "혹시"}
@@ -35,6 +35,7 @@ class Clause(Inflection):
     """The noun before 이다 or 아니다."""
     by_speaker: bool = False
     also: bool = False
+    is_habit: bool = False
 
     def phrase(self, *cases: str) -> Phrase | None:
         """The last phrase in the first of these cases that it has."""
@@ -70,6 +71,10 @@ class ClauseSplitter:
                 clause.asserted &= following.asserted or clause.verb == COPULA
         for clause, following in pairwise(clauses):
             following.asserted &= not clause.ending.endswith("면")
+            # In "클라이밍은 손목 다쳐서 접었어" the topic belongs to the last verb.
+            topic = clause.phrase("는")
+            if topic and clause.ending.endswith("서") and not following.phrases and not following.complement:
+                following.phrases.append(clause.phrases.pop(clause.phrases.index(topic)))
         return clauses
 
     def _scan(self) -> Iterator[Clause]:
@@ -78,6 +83,7 @@ class ClauseSplitter:
             form = cursor.peek().form
             if (form in _ASKING and cursor.peek(1).form != "전") or form in self._lexicon.hedges:
                 self._clause.asserted = False
+            self._clause.is_habit |= form in ("마다", "매일", "매주", "취미")
             if self._read_date() or self._read_time_word() or self._read_speaker():
                 continue
             if cursor.peek().tag not in _VERB_TAGS:
@@ -149,7 +155,7 @@ class ClauseSplitter:
             return False
         cursor.pop()
         has_particle = cursor.peek().tag.startswith("J")
-        if cursor.take("의") or (word.form in ("내", "제", "우리", "저희") and not has_particle):
+        if cursor.take("의") or (word.form in ("내", "제", "우리", "저희", "사용자") and not has_particle):
             self._pending.mine = True
             if cursor.peek(1).form in self._lexicon.roles:
                 cursor.take("집")  # "우리 집 개" is just "our dog".
@@ -241,7 +247,9 @@ class ClauseSplitter:
         arguments = [phrase for phrase in inner.phrases if phrase.case != "는"]
         topics = [phrase for phrase in inner.phrases if phrase.case == "는"]
         outer = self._clause = Clause(phrases=topics, by_speaker=inner.by_speaker, asserted=inner.asserted)
-        if ending.tag == "ETN" or self._cursor.take("거|것"):
+        if inner.is_adjective and ending.tag == "ETM" and self._cursor.take("거|것"):
+            self._pending = Phrase.of(self._text[start : self._cursor.peek(-1).start] + "것")
+        elif ending.tag == "ETN" or self._cursor.take("거|것"):
             is_noun = len(inner.verb) > 2 and inner.verb.endswith("하")
             objects = [phrase.text for phrase in arguments if phrase.case in ("", "를")]
             self._pending = Phrase.of(" ".join([*objects, inner.verb[:-1] if is_noun else inner.verb + "기"]))

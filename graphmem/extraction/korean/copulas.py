@@ -63,7 +63,7 @@ def read_copula(statement: Statement, value: Phrase) -> None:
 
 def _read_attribute(statement: Statement, topic: Phrase, value: Phrase, when: Validity) -> None:
     lexicon, subject = statement.lexicon, statement.subject
-    known = lexicon.attributes.get(topic.text)
+    known = "lives_in" if topic.text == "집" and value.is_named else lexicon.attributes.get(topic.text)
     predicate = known or "_".join(topic.words)
     if topic.favourite:
         predicate = f"favorite_{lexicon.favourites.get(topic.text, predicate)}"

@@ -24,6 +24,11 @@ class Inflection:
     asserted: bool = True
     ending: str = ""
 
+    @property
+    def is_done(self) -> bool:
+        """Typed Korean tells of a change without the past tense: 끊음, 이사함."""
+        return self.past or self.ending in ("ᆷ", "음")
+
 
 def read_auxiliaries(cursor: Cursor, inflection: Inflection) -> None:
     while True:

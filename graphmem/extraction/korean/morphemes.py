@@ -53,6 +53,10 @@ def _append(morphemes: list[Morpheme], new: Morpheme) -> None:
         morphemes[-2] = earlier._replace(tag="XPN")
     elif _is_split_name(earlier, last) and new.tag.startswith(("J", "VCP")):
         morphemes[-2:] = [last := Morpheme(earlier.form + last.form, "NNP", earlier.start, last.end)]
+    if new[:2] == ("하", "XSA") and last.end < new.start:
+        new = new._replace(tag="VV")
+    elif last.form == "개" and last.end == new.start and new.tag in ("VA", "XR"):  # Slang for "very".
+        morphemes.pop()
     if last.tag in NOUN_TAGS and earlier.tag and new.tag == "JKV" and new.form in ("야", "이야"):
         new = new._replace(form="야", tag="EF")
     if last.tag in NOUN_TAGS and new.tag == "EF":  # "초코야" hides 이다.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphmem.extraction.findings import Findings, Validity, validity
 from graphmem.extraction.korean.clauses import Clause
 from graphmem.extraction.korean.phrases import Phrase
-from graphmem.extraction.records import Stance
+from graphmem.extraction.records import ANIMAL, Stance
 from graphmem.extraction.vocabulary import Lexicon
 from graphmem.text.predicates import OBJECT_TYPES, SINGLE_VALUED, is_among
 
@@ -37,7 +37,7 @@ class Statement:
     def frames(self) -> dict[str, str]:
         """The predicate that each particle gives with this clause's verb."""
         lexicon, clause = self.lexicon, self.clause
-        changes = (lexicon.events, lexicon.stops, lexicon.starts) if clause.past or clause.begun else ()
+        changes = (lexicon.events, lexicon.stops, lexicon.starts) if clause.is_done or clause.begun else ()
         return {
             case: table[f"{case} {clause.verb}"]
             for case in _CASES
@@ -54,6 +54,8 @@ class Statement:
     def is_vague(self, phrase: Phrase) -> bool:
         last = phrase.morphemes[-1]
         is_bound = last.tag == "NNB" and len(phrase.morphemes) == 1
+        if phrase.adjective and last.tag != "NP":
+            return False
         return is_bound or last.tag == "NP" or phrase.words[-1] in self.lexicon.vague
 
     def is_personal_name(self, phrase: Phrase) -> bool:
@@ -76,7 +78,7 @@ class Statement:
 
     def when(self, stance: Stance = "assert", *, bygone: bool = False) -> Validity:
         clause = self.clause
-        unused = "for" if clause.past else "" if clause.begun else "in"
+        unused = "for" if clause.past or (clause.is_done and clause.dates) else "" if clause.begun else "in"
         dates = [date for date in clause.dates if date.role != unused]
         return validity("deny" if clause.negated else stance, dates, self.now, bygone=bygone)
 
@@ -108,5 +110,5 @@ class Statement:
 
     def relate(self, owner: str, role: str, name: str) -> None:
         """Records that `name` is the owner's sister or dog."""
-        self.findings.mention(name, "thing" if role in self.lexicon.pets else "person", certain=True)
+        self.findings.mention(name, ANIMAL if role in self.lexicon.pets else "person", certain=True)
         self.findings.claim(owner, role, name, Validity())

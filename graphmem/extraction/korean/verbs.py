@@ -35,7 +35,7 @@ def _read_allergy(statement: Statement) -> bool:
 def _read_switch(statement: Statement) -> bool:
     clause, lexicon = statement.clause, statement.lexicon
     old, new, thing = clause.phrase("에서"), clause.phrase("로"), clause.phrase("를", "는", "가", "")
-    if clause.verb not in lexicon.switches or not clause.past or not new:
+    if clause.verb not in lexicon.switches or not clause.is_done or not new:
         return False
     subject, measure = None, False
     if thing and thing.text in lexicon.attributes:
@@ -64,8 +64,10 @@ def _read_frames(statement: Statement) -> bool:
     if frames and loose and not marked:
         marked = [(loose.pop(), next(iter(frames)))]
     if not marked:
-        if statement.lexicon.stops.get(f"를 {clause.verb}") == "works_at" and clause.past:
+        if statement.lexicon.stops.get(f"를 {clause.verb}") == "works_at" and clause.is_done:
             statement.claim("works_at", "", statement.when("end"))
+        elif clause.verb == "이사하" and clause.is_done and not clause.phrases:
+            statement.claim("lives_in", "", statement.when("end"))
         return bool(frames) and clause.verb.removesuffix("하") not in statement.lexicon.pastimes
     if clause.verb == "있":
         _read_having(statement, marked[0][0])
@@ -98,7 +100,8 @@ def _record_stop(statement: Statement, predicate: str, phrase: Phrase) -> None:
     if phrase.words[-1] in statement.lexicon.jobs:
         statement.claim("works_at", phrase.part(0, -1).text, when)
     elif predicate == "does":
-        is_employer = phrase.is_named and statement.clause.verb != "끊"
+        is_pastime = phrase.words[-1] in statement.lexicon.pastimes or statement.clause.verb in ("끊", "접")
+        is_employer = phrase.is_named and not is_pastime
         statement.claim(statement.activity_with(phrase, "works_at" if is_employer else "does"), phrase, when)
     else:
         statement.claim(predicate, phrase, when)
@@ -108,7 +111,8 @@ def _refined(statement: Statement, predicate: str, phrase: Phrase) -> tuple[str 
     """Verbs such as 하다 and 다니다 take their meaning from their object."""
     lexicon, noun = statement.lexicon, phrase.words[-1]
     if predicate == "does":
-        return statement.activity_with(phrase, "does" if noun in lexicon.pastimes else "") or None, phrase
+        is_pastime = noun in lexicon.pastimes or statement.clause.is_habit
+        return statement.activity_with(phrase, "does" if is_pastime else "") or None, phrase
     if predicate == "works_at":
         if _SCHOOL.search(noun) and statement.clause.verb == "다니":
             return "studies_at", phrase

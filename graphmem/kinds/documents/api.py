@@ -43,7 +43,8 @@ class Documents(Group):
             self._checks.name(called if name is None else name, "name"),
             self._checks.metadata(metadata),
         )
-        parts = read_sections(called, content, format)
+        stored = self._backend.policy.for_storing
+        parts = [part._replace(text=stored(part.text)) for part in read_sections(called, content, format)]
         uid, digest, now = self._owner.id_for("document", key), derived_id(parts, meta), self._backend.now()
         if known := self._read(lambda tx: documents.unchanged(tx, self._owner, uid, digest)):
             return known

@@ -5,11 +5,13 @@ from datetime import datetime
 
 from graphmem.core.errors import InvalidInput
 from graphmem.core.ids import new_id
+from graphmem.core.records import Results
 from graphmem.core.times import Time, optional_instant
+from graphmem.db.values import fields
 from graphmem.extraction.records import Claim
 from graphmem.knowledge import claims, facts, updates
 from graphmem.knowledge.claims import SourcedClaim
-from graphmem.knowledge.records import Fact
+from graphmem.knowledge.records import Fact, Ruling
 from graphmem.knowledge.results import FactList
 from graphmem.registry import lookup
 from graphmem.registry.groups import Group
@@ -90,8 +92,15 @@ class Facts(Group):
         """The fact was never true. It leaves history, though an earlier `known_at` still shows it."""
         uid = self._checks.id(id)
         self._write(
-            lambda locked: updates.retract(locked, [*claims.supporting(locked.tx, self._get(locked, uid).id)])
+            lambda locked: updates.retract(
+                locked, [*claims.supporting(locked.tx, self._get(locked, uid).id)], claims.BY_CALLER
+            )
         )
+
+    def rulings(self) -> Results[Ruling]:
+        """What the LLM tier added, confirmed, reworded, rejected or superseded, oldest first."""
+        rows = self._read(lambda tx: tx.column("claims.rulings", owner=self._owner.key))
+        return Results([Ruling(**fields(row)) for row in rows], Ruling)
 
     def _get(self, locked: Locked, uid: str) -> Fact:
         lookup.kind_of(locked.tx, self._owner, uid, "fact")

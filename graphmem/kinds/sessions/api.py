@@ -5,7 +5,14 @@ from graphmem.core.records import Results
 from graphmem.kinds.sessions import store
 from graphmem.kinds.sessions.records import Summary
 from graphmem.kinds.sessions.rolling import summarize
-from graphmem.kinds.sessions.window import MESSAGE_OVERHEAD, Window, cost, exchanges, newest_turns
+from graphmem.kinds.sessions.window import (
+    MESSAGE_OVERHEAD,
+    Window,
+    cost,
+    exchanges,
+    masked_turn,
+    newest_turns,
+)
 from graphmem.messages import store as messages
 from graphmem.messages.records import Message
 from graphmem.registry.groups import Group, Services
@@ -33,7 +40,8 @@ class SessionMemory(Group):
         if it takes at most a third of the budget.
         """
         most = min(whole_number(budget, "budget", least=0), 10**9) // MESSAGE_OVERHEAD + 100
-        recent = self._read(lambda tx: messages.in_session(tx, self._owner, self.name, most))
+        stored = self._read(lambda tx: messages.in_session(tx, self._owner, self.name, most))
+        recent = [masked_turn(message, self._backend.policy.for_a_model) for message in stored]
         system = [message for message in recent if message.role == "system" and message.text.strip()][-1:]
         system = system if cost(system) <= budget // _SHARE_OF_SYSTEM_PROMPT else []
         room, found = budget - cost(system), exchanges(recent)
@@ -47,7 +55,11 @@ class SessionMemory(Group):
         # A call that still waits for its result is neither shown nor old.
         newest = recent[[message.id for message in recent].index(found[-1][-1].id) + 1 :] if found else []
         summary = self._summarize([message.id for message in (*turns, *newest)])
-        recap = summary.fenced(room - cost(turns) - MESSAGE_OVERHEAD) if summary else ""
+        recap = (
+            summary.fenced(room - cost(turns) - MESSAGE_OVERHEAD, mask=self._backend.policy.for_a_model)
+            if summary
+            else ""
+        )
         return Window([*system, *turns], summary, recap)
 
     def summary(self, *, background: bool = False) -> Summary | None:

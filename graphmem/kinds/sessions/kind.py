@@ -1,7 +1,9 @@
 """Sessions, and their summaries."""
 
+from collections.abc import Collection, Sequence
 from typing import Any
 
+from graphmem.core.owners import Owner
 from graphmem.db.database import Query, Tx
 from graphmem.db.values import fields
 from graphmem.kinds.messages.kind import forget_messages
@@ -9,11 +11,14 @@ from graphmem.kinds.sessions import store
 from graphmem.kinds.sessions.records import Summary
 from graphmem.kinds.sessions.rolling import summarize
 from graphmem.knowledge.results import ForgetResult
+from graphmem.knowledge.updates import Analysis
 from graphmem.messages import store as messages
+from graphmem.registry.groups import Services
 from graphmem.registry.kind import (
     CoreMemory,
     CoreRequest,
     CoreSection,
+    Derive,
     Drawn,
     Exported,
     Indexed,
@@ -39,6 +44,17 @@ def _relink(locked: Locked) -> None:
     locked.tx.run(
         "messages.relink", sessions=[each.id for each in messages.sessions(locked.tx, locked.owner)]
     )
+
+
+def _from_messages(_services: Services, _owner: Owner, analyses: Sequence[Analysis]) -> Derive:
+    """A summary must not keep what was taken back. It is written again when it is next asked for."""
+    wrong = {uid for each in analyses if each.repair for uid, _ in each.repair.wrong}
+
+    def write(locked: Locked, _current: Collection[str]) -> None:
+        derived = nodes.derived_from(locked.tx, wrong) if wrong else {}
+        store.forget_from(locked, [uid for uid, kind in derived.items() if kind == "summary"])
+
+    return write
 
 
 def _query(asked: CoreRequest) -> Query:
@@ -74,4 +90,5 @@ SUMMARY = Kind(
     exported=Exported(chain_heads=("HAS_SUMMARY",)),
     maintained=Maintained(messages_each=10, before_session_expires=summarize),
     jobs={"summary": summarize},
+    from_messages=_from_messages,
 )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from graphmem.core.records import Version
 from graphmem.messages.records import Source
 from graphmem.text.fencing import Packer
+from graphmem.text.secrets import Mask
 
 HEADINGS = {
     "goals": "Goals",
@@ -51,11 +52,11 @@ class Summary(Version):
         ]
         return [entry for row in zip_longest(*columns[:-1]) for entry in row if entry] + columns[-1]
 
-    def fenced(self, budget: int) -> str:
+    def fenced(self, budget: int, *, mask: Mask = str) -> str:
         """As much of it as fits, as data for a prompt."""
         packer = Packer(budget)
         for number, (heading, text) in enumerate(self.entries()):
-            packer.add(f"{heading}, earlier in this chat", text, clipped=not number)
+            packer.add(f"{heading}, earlier in this chat", mask(text), clipped=not number)
         return packer.text()
 
 

@@ -10,6 +10,7 @@ from graphmem.core.owners import Owner
 from graphmem.kinds.sessions import store
 from graphmem.kinds.sessions.records import Summary, summary_text
 from graphmem.kinds.sessions.summarizing import extracted, transcribed, written
+from graphmem.kinds.sessions.window import masked_turn
 from graphmem.messages import store as messages
 from graphmem.messages.records import Message
 from graphmem.registry import indexing
@@ -41,7 +42,8 @@ def _attempt(services: Services, owner: Owner, session: str, leaving: Collection
     if not turns:
         return None if older is None else _indexed(services, owner, older)
     points = store.points_of(older) if older else []
-    for some in _portions(turns) if llm else [turns]:
+    shown = [masked_turn(turn, backend.policy.for_a_model) for turn in turns]
+    for some in _portions(shown) if llm else [shown]:
         points = written(llm, points, some) if llm else extracted(points, some)
     at = max(turns[-1].at, older["at"]) if older else turns[-1].at
     scope = {"session": session, "project": store.project_of(older, turns)}

@@ -3,7 +3,7 @@
 // name: uncovered
 // A turn that was edited since it was summarized counts as new.
 MATCH (:GraphMem {uid: $session})-[:HAS_MESSAGE]->(m:GraphMem)
-WHERE m.role <> 'system' AND NOT m.uid IN $leaving
+WHERE m.role <> 'system' AND m.withheld_by IS NULL AND NOT m.uid IN $leaving
   AND NOT EXISTS {
     (m)<-[:DERIVED_FROM]-(s:Summary) WHERE m.revision = 1 OR s.recorded_at >= m.recorded_at
   }

@@ -8,6 +8,7 @@ import regex
 
 from graphmem.kinds.sessions.records import Summary
 from graphmem.messages.records import Message
+from graphmem.text.secrets import Mask, masked_json
 from graphmem.text.tokens import clip, count_tokens
 
 MESSAGE_OVERHEAD = 4
@@ -60,6 +61,11 @@ def as_input(message: Message) -> dict[str, Any]:
             for call in message.tool_calls
         ]
     return given
+
+
+def masked_turn(message: Message, mask: Mask) -> Message:
+    content = {name: masked_json(getattr(message, name), mask) for name in ("blocks", "tool_calls")}
+    return message.model_copy(update=content | {"text": mask(message.text)})
 
 
 def cost(messages: Iterable[Message]) -> int:

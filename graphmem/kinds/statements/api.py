@@ -6,7 +6,7 @@ from graphmem.core.records import Results
 from graphmem.core.times import Time, holds_at
 from graphmem.inference.classifier import classifier
 from graphmem.kinds.statements import store
-from graphmem.kinds.statements.finding import Found, subjects_of, traits_of
+from graphmem.kinds.statements.finding import Found, dated, subjects_of, traits_of
 from graphmem.kinds.statements.reading import calibrations_for
 from graphmem.kinds.statements.records import STATEMENT_KINDS, Statement, StatementKind
 from graphmem.registry import lookup
@@ -42,7 +42,14 @@ class Statements(Group):
         statement = Statement(
             id=new_id(), text=text, kind=kind, at=moment, project=project, topical="topical" in traits
         )
-        found = [Found(statement, traits, vector, subjects_of(text, embedder, vector))]
+        found = [
+            Found(
+                dated(statement, labels | {"passing": 0.0}),
+                traits,
+                vector,
+                subjects_of(text, embedder, vector),
+            )
+        ]
         calibrations = calibrations_for(self._backend, found)
 
         def write(locked: Locked) -> Statement:
@@ -56,6 +63,14 @@ class Statements(Group):
         wanted = STATEMENT_KINDS if kind is None else [_known(kind)]
         found = self._read(lambda tx: store.list_all(tx, self._owner))
         return Results([each for each in found if each.kind in wanted], Statement)
+
+    def upcoming(self, as_of: Time | None = None) -> Results[Statement]:
+        """The plans and appointments with a date that is not over at `as_of` (now), soonest first."""
+        moment = self._time_or_now(as_of, "as_of")
+        ahead = [
+            each for each in self.list(as_of=moment) if each.due and (each.valid_to or each.due > moment)
+        ]
+        return Results(sorted(ahead, key=lambda each: each.due or moment), Statement)
 
     def list(self, kind: StatementKind | None = None, as_of: Time | None = None) -> Results[Statement]:
         """Those that hold at `as_of` (now), oldest first. One that was repeated has several sources."""

@@ -3,21 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import regex
+
 from graphmem.core.ids import derived_id
-from graphmem.core.owners import Owner
 from graphmem.extraction.own_words import own_sentences
-from graphmem.extraction.records import USER
-from graphmem.inference.classifier import Labels, classifier
+from graphmem.extraction.passing import due_of, lapse_of
+from graphmem.extraction.records import USER, Utterance
+from graphmem.inference.classifier import Labels, classifier, labels_of
 from graphmem.inference.embedding import Embedder, Vector
-from graphmem.ingest.analysis import utterance_of
 from graphmem.kinds.statements.records import STATEMENT_KINDS, Statement, StatementKind
 from graphmem.kinds.statements.replacement import ASPECTS
-from graphmem.messages.records import WRITTEN_BY_A_MODEL, Message, Source
+from graphmem.messages.records import WRITTEN_BY_A_MODEL, Source
+from graphmem.text.dates import find_dates
+from graphmem.text.secrets import MASK
 
 LONGEST = 500
 _SURELY_NONE = 0.9
 """By its cues alone, which spares the encoder most sentences."""
 _LEAST_LIKELY = 0.5
+_PASSING = 0.55
+_REQUEST = regex.compile(
+    r"(?:[,;]| -| —) (?:(?:so|and|but),? )?(?:(?:can|could|would|will) you|(?:can|should|do|could) I"
+    r"|is (?:it|there|that)|are there|how|what|which (?:is|are|one|should|would)|any)\b.*(?:\?|(?<=you\b.*))$"
+)
 _LEAST_SHARE = 0.05
 _SURE = 0.6
 """What closes another statement must be likelier."""
@@ -29,25 +37,26 @@ class Found:
     traits: list[str]
     vector: Vector
     subjects: Labels
-    session: str | None = None
 
 
-def find(embedder: Embedder, owner: Owner, messages: Sequence[Message]) -> list[Found]:
+def find(embedder: Embedder, said: Sequence[Utterance]) -> list[Found]:
     classify = classifier("sentences")
     likely = [
         (message, text)
-        for message in messages
-        if (said := utterance_of(owner, message, None)) and said.speaker == USER
-        for text in dict.fromkeys(own_sentences(said.text))
+        for message in said
+        if message.speaker
+        for text in dict.fromkeys(map(_without_request, own_sentences(message.text)))
         if len(text) <= LONGEST
-        and classify(text)["none"] < (_SURELY_NONE if classify.knows(embedder.name, text) else _LEAST_LIKELY)
+        and MASK not in text
+        and labels_of(text)["none"] < (_SURELY_NONE if classify.knows(embedder.name, text) else _LEAST_LIKELY)
     ]
     found = []
     for (message, text), vector in zip(likely, embedder.documents([text for _, text in likely]), strict=True):
         labels = classify(text, embedder.name, vector)
         kind = _kind_of(labels)
         # A tool's output can talk a model into saving a rule.
-        if kind and not (kind == "instruction" and WRITTEN_BY_A_MODEL.items() <= message.metadata.items()):
+        may_instruct = message.speaker == USER and not WRITTEN_BY_A_MODEL.items() <= message.metadata.items()
+        if kind and (kind != "instruction" or may_instruct):
             traits = traits_of(kind, labels)
             statement = Statement(
                 id=derived_id(message.id, "statement", text),
@@ -56,12 +65,28 @@ def find(embedder: Embedder, owner: Owner, messages: Sequence[Message]) -> list[
                 at=message.at,
                 sources=(Source(id=message.id, message_id=message.message_id, session=message.session),),
                 project=message.project,
+                speaker=None if message.speaker == USER else message.speaker,
                 topical="topical" in traits,
             )
-            found.append(
-                Found(statement, traits, vector, subjects_of(text, embedder, vector), message.session)
-            )
+            found.append(Found(dated(statement, labels), traits, vector, subjects_of(text, embedder, vector)))
     return found
+
+
+def dated(statement: Statement, labels: Labels) -> Statement:
+    """A plan is over with its date. A passing state is over even without one."""
+    text, at = statement.text, statement.at
+    passes = statement.kind == "personal" and labels["passing"] > _PASSING
+    is_ahead = statement.kind == "personal" and any(each.period.start > at for each in find_dates(text, at))
+    if not (statement.kind == "plan" or passes or is_ahead) or labels["ends"] > _SURE:
+        return statement
+    due = due_of(text, at) if statement.kind == "plan" or is_ahead else None
+    return statement.model_copy(update={"due": due, "valid_to": lapse_of(text, at, passes=passes)})
+
+
+def _without_request(sentence: str) -> str:
+    """People run a statement on into what they want: "I prefer trains, so which one should I take?" """
+    told = _REQUEST.sub("", sentence)
+    return told if told.count(" ") >= 3 and labels_of(sentence)["instruction"] < _LEAST_LIKELY else sentence
 
 
 def subjects_of(text: str, embedder: Embedder, vector: Vector) -> Labels:

@@ -50,9 +50,10 @@ def _sections(_tx: Tx, _asked: CoreRequest, newest_first: list[Any]) -> list[Cor
 
 
 def _label(statement: Statement) -> list[str]:
-    return [
-        {"instruction": "", "preference": day(statement.at)}.get(statement.kind, f"{day(statement.at)} user")
-    ]
+    if statement.kind == "instruction":
+        return []
+    speaker = statement.speaker or ("" if statement.kind == "preference" else "user")
+    return [f"{day(statement.at)} {speaker}".strip()]
 
 
 STATEMENT = Kind(
@@ -68,4 +69,5 @@ STATEMENT = Kind(
     maintained=Maintained(expired_with_messages="statements.expired"),
     jobs={"statements": backfill},
     from_messages=from_messages,
+    reinstate=store.reinstate,
 )

@@ -5,16 +5,19 @@ from functools import partial
 
 from graphmem.core.batching import batches
 from graphmem.core.owners import Owner
+from graphmem.extraction.records import Utterance
 from graphmem.inference.calibration import Calibration
+from graphmem.ingest.hearing import utterance_of
 from graphmem.kinds.statements import store
 from graphmem.kinds.statements.finding import Found, find
+from graphmem.knowledge.repairs import Repair
 from graphmem.knowledge.updates import Analysis
 from graphmem.messages import store as messages
 from graphmem.messages.outcomes import outcome_of
 from graphmem.messages.records import Message
 from graphmem.registry.groups import Services
 from graphmem.registry.kind import Derive
-from graphmem.store import nodes, queue
+from graphmem.store import queue
 from graphmem.store.backend import Backend
 from graphmem.store.owners import Locked
 from graphmem.text.cues import language_of
@@ -24,18 +27,26 @@ _SLICE = 500
 
 def from_messages(services: Services, owner: Owner, analyses: Sequence[Analysis]) -> Derive:
     backend = services.backend
-    found = find(backend.topic_embedder(), owner, [each.unread.message for each in analyses])
+    said = [_as_meant(each.utterance, each.repair) for each in analyses if each.utterance]
+    found = find(backend.topic_embedder(), said if owner.kind == "user" else [])
     calibrations = calibrations_for(backend, found)
-    edited = {each.unread.message.id for each in analyses if each.unread.revision > 1}
+    read_before = {
+        each.unread.message.id for each in analyses if each.unread.revision > 1 or each.unread.rereading
+    }
+    repairs = {each.unread.message.id: each.repair for each in analyses if each.repair}
 
     def write(locked: Locked, current: Collection[str]) -> None:
-        if again := edited.intersection(current):
-            derived = nodes.derived_from(locked.tx, again)
-            stated = {uid for uid, kind in derived.items() if kind == "statement"}
-            store.delete(locked, stated - {each.statement.id for each in found})
+        if again := read_before.intersection(current):
+            store.drop_unless_found(locked, again, found)
+        for uid in repairs.keys() & set(current):
+            store.take_back(locked, uid, repairs[uid])
         store.add(locked, _of(found, current), calibrations)
 
     return write
+
+
+def _as_meant(said: Utterance, repair: Repair | None) -> Utterance:
+    return said.model_copy(update={"text": repair.meant}) if repair and repair.meant else said
 
 
 def backfill(services: Services, owner: Owner, after: str = "") -> None:
@@ -45,7 +56,8 @@ def backfill(services: Services, owner: Owner, after: str = "") -> None:
     sizes = {row["uid"]: row["length"] for row in rows}
     for ids in batches(sizes, sizes.__getitem__):
         read = backend.read(partial(messages.load, owner=owner, ids=ids))
-        found = find(backend.topic_embedder(), owner, read)
+        said = (utterance_of(owner, each, None, backend.policy.for_a_model) for each in read)
+        found = find(backend.topic_embedder(), [each for each in said if each and owner.kind == "user"])
         calibrations = calibrations_for(backend, found)
         backend.write_existing(owner, partial(_catch_up, read=read, found=found, calibrations=calibrations))
     if len(rows) == _SLICE:

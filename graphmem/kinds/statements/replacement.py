@@ -27,7 +27,8 @@ class Said:
     kind: str
     traits: Collection[str]
     wording: str
-    project: str | None
+    scope: tuple[str | None, str | None]
+    """Its project and its speaker."""
     topic: set[str] = field(default_factory=set)
     subject: set[str] = field(default_factory=set)
     """Its terms outside the topic, less those that any instruction may have."""
@@ -49,7 +50,7 @@ def endings(
     ended: dict[str, Said] = {}
     holding: list[Said] = []
     for new in said:
-        rivals = [old for old in holding if old.project == new.project and old.wording != new.wording]
+        rivals = [old for old in holding if old.scope == new.scope and old.wording != new.wording]
         if "ends" in new.traits:
             gone = _cancelled(rivals, new, closeness)
         else:

@@ -16,7 +16,7 @@ RETURN s.uid
 // A sentence holds no longer than the facts that were read from it.
 s {.*, expired: EXISTS { (s)-[:DERIVED_FROM]->(:Expired) }, fact_ends: COLLECT {
   MATCH (s)-[:DERIVED_FROM]->()<-[:STATED_IN]-(c)
-  WHERE c.stance <> 'end' AND toLower(s.text) CONTAINS toLower(c.object)
+  WHERE c.stance <> 'end' AND coalesce(c.retracted_by, '') <> 'rereading' AND toLower(s.text) CONTAINS toLower(c.object)
   UNWIND CASE WHEN c.retracted_at IS NULL
     THEN [(c)<-[:SUPPORTED_BY]-(f) WHERE f.valid_to >= s.at AND EXISTS { (f)-[:ENDED_BY]->(e) WHERE e <> c } | f.valid_to]
     ELSE [s.at] END AS ended
@@ -53,6 +53,18 @@ WITH pair[0] AS s, pair[1] AS c, named
 WHERE s.category = 'instruction' OR s.ended_by IS NOT NULL OR any(term IN split(c.terms, ' ') WHERE term IN named)
 RETURN properties(s) AS node, c.embedding AS vector ORDER BY s.at.epochMillis, s.recorded_at, s.turn, s.position
 
+// name: take_back
+UNWIND $wrong AS row
+MATCH (:GraphMem {uid: row.message})<-[:DERIVED_FROM]-(s:Statement)<-[:PART_OF]-(c)
+WHERE s.retracted_at IS NULL AND all(term IN row.terms WHERE term IN split(c.terms, ' '))
+SET s.retracted_at = $now, s.retracted_by = $by, s.valid_to = s.at, s.withheld_by = CASE WHEN $hide THEN $by END
+RETURN s.uid
+
+// name: reinstate
+MATCH (s:GraphMem {owner: $owner, kind: 'statement'}) WHERE s.retracted_by IN $by
+REMOVE s.retracted_at, s.retracted_by, s.valid_to, s.withheld_by, s.ended_by, s.end_recorded_at
+RETURN s.uid
+
 // name: ended_by
 MATCH (s:GraphMem {owner: $owner, kind: 'statement'}) WHERE s.ended_by IN $uids
 RETURN s.uid
@@ -60,12 +72,12 @@ RETURN s.uid
 // name: sayings
 MATCH (one:GraphMem {uid: $uid})
 MATCH (s:GraphMem {owner: one.owner, kind: 'statement'})
-WHERE s.wording = one.wording AND coalesce(s.ended_by, '') = coalesce(one.ended_by, '')
+WHERE s.wording = one.wording AND coalesce(s.lapses_at = one.lapses_at, true) AND coalesce(s.ended_by, '') = coalesce(one.ended_by, '')
 RETURN s.uid AS uid, s.source AS source
 
 // name: messages
 MATCH (m:GraphMem {owner: $owner, kind: 'message'})
-WHERE m:Message AND m.role = 'user' AND NOT m:GraphMemQueued AND m.uid > $after
+WHERE m:Message AND m.role = 'user' AND NOT m:GraphMemQueued AND m.withheld_by IS NULL AND m.uid > $after
 RETURN m.uid AS uid, m.length AS length ORDER BY uid LIMIT $limit
 
 // name: note_outcomes

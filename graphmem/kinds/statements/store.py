@@ -15,15 +15,18 @@ from graphmem.inference.classifier import classifier
 from graphmem.kinds.statements.finding import Found
 from graphmem.kinds.statements.records import Statement
 from graphmem.kinds.statements.replacement import Said, endings
+from graphmem.knowledge.repairs import Repair
 from graphmem.messages.records import Source
 from graphmem.messages.repeats import wording
+from graphmem.registry.kind import Node
 from graphmem.store import chunks, nodes
 from graphmem.store.chunks import EVERYWHERE, Chunk, scope_token
 from graphmem.store.owners import Locked
 from graphmem.text.cues import language_of
+from graphmem.text.terms import terms
 
-Node = dict[str, Any]
 LANES = ("instruction", "preference", "statement")
+_READ = ("category", "traits", "due", "lapses_at")
 
 
 def load(tx: Tx, owner: Owner, ids: Collection[str]) -> list[Statement]:
@@ -67,6 +70,32 @@ def retract(locked: Locked, uid: str) -> None:
     settle(locked)
 
 
+def take_back(locked: Locked, message: str, repair: Repair) -> None:
+    rows = [{"message": uid, "terms": terms(words)} for uid, words in repair.wrong]
+    if locked.tx.column(
+        "statements.take_back", wrong=rows, by=message, now=locked.now, hide=bool(repair.withheld)
+    ):
+        settle(locked)
+
+
+def reinstate(locked: Locked, messages: Sequence[str]) -> None:
+    if locked.tx.column("statements.reinstate", owner=locked.owner.key, by=list(messages)):
+        settle(locked)
+
+
+def drop_unless_found(locked: Locked, messages: Collection[str], found: Sequence[Found]) -> None:
+    """For messages that are read again. What was retracted stays so."""
+    ids = [uid for uid, kind in nodes.derived_from(locked.tx, messages).items() if kind == "statement"]
+    new = {each.statement.id: _node(locked, each, 0) for each in found}
+    stale = [
+        old["id"]
+        for old in nodes.properties(locked.tx, locked.owner, ids)
+        if old["id"] not in new
+        or ("retracted_at" not in old and any(old.get(name) != new[old["id"]][name] for name in _READ))
+    ]
+    delete(locked, stale)
+
+
 def delete(locked: Locked, ids: Collection[str]) -> list[str]:
     """What these had ended holds again."""
     ended = locked.tx.column("statements.ended_by", owner=locked.owner.key, uids=list(ids))
@@ -78,12 +107,19 @@ def delete(locked: Locked, ids: Collection[str]) -> list[str]:
 
 
 def settle(locked: Locked) -> None:
-    common = classifier("sentences").common_terms
+    common = classifier("sentences").terms("instructing")
     rows = locked.tx.run("statements.rivals", owner=locked.owner.key, common=list(common))
     found = {node["id"]: node for node in (fields(row["node"]) for row in rows)}
     vectors = dict(zip(found, (np.array(row["vector"]) for row in rows), strict=True))
     said = [
-        Said(uid, node["text"], node["category"], node["traits"], node["wording"], node.get("project"))
+        Said(
+            uid,
+            node["text"],
+            node["category"],
+            node["traits"],
+            node["wording"],
+            (node.get("project"), node.get("speaker")),
+        )
         for uid, node in found.items()
     ]
 
@@ -115,12 +151,15 @@ def _node(locked: Locked, found: Found, position: int) -> Node:
     return locked.node(
         "statement",
         said.id,
-        **said.model_dump(include={"text", "at", "project"}),
+        **said.model_dump(include={"text", "at", "project", "speaker", "due"}),
+        lapses_at=said.valid_to,
         category=said.kind,
         traits=found.traits,
         subjects=list(found.subjects),
         subject_shares=list(found.subjects.values()),
-        wording=derived_id(wording(said.text) or said.text, said.kind, said.project),
+        wording=derived_id(
+            wording(said.text) or said.text, said.kind, said.project, *filter(None, [said.speaker])
+        ),
         personal=_is_for_every_project(said),
         source=source and source.id,
         message_id=source and source.message_id,
@@ -131,7 +170,7 @@ def _node(locked: Locked, found: Found, position: int) -> Node:
 
 
 def _is_for_every_project(statement: Statement) -> bool:
-    return statement.project is None and statement.kind in ("instruction", "preference")
+    return statement.project is statement.speaker is None and statement.kind in ("instruction", "preference")
 
 
 def _chunk(found: Found) -> Chunk:
@@ -144,13 +183,15 @@ def _chunk(found: Found) -> Chunk:
         else LANES[-1]
     )
     project = EVERYWHERE if _is_for_every_project(said) else scope_token(said.project)
-    tokens = project, scope_token(found.session)
+    tokens = project, scope_token(said.sources[0].session if said.sources else None)
     uid = derived_id(said.id, "chunk")
     return Chunk(uid, said.id, lane, said.text, said.at, None, *tokens, found.vector, by_topic=True)
 
 
 def _end_of(node: Node) -> Any:
-    return min(filter(None, [node.get("valid_to"), *plain(node["fact_ends"])]), default=None)
+    return min(
+        filter(None, [node.get("valid_to"), node.get("lapses_at"), *plain(node["fact_ends"])]), default=None
+    )
 
 
 def _statement(sayings: Sequence[Node]) -> Statement:

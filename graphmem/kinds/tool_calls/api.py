@@ -135,8 +135,10 @@ class ToolCalls(Group):
             error = checks.text(described, "error")
         is_json = not isinstance(result, str)
         text = (checks.json if is_json else checks.text)(result, "result", limit=MOST_RESULT_BYTES)
+        if is_json and checks.policy.secrets == "discard":
+            text = json.dumps(checks.content(json.loads(text)), ensure_ascii=False)
         key = store.key_of(self._owner, names["project"], tool, args)
-        args_text = json.dumps(args, ensure_ascii=False)
+        args_text = json.dumps(checks.content(args), ensure_ascii=False)
         # Some providers number their calls afresh in each chat, and a retry keeps the id of what failed.
         replay_key = derived_id(key, names["session"], names["call_id"], error is None)
         return names | {

@@ -1,7 +1,7 @@
 """What recall knows of a memory while it ranks. Times are microseconds since 1970."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -49,6 +49,10 @@ class Candidate:
     project: str | None = None
     session: str | None = None
     recorded_at: int | None = None
+    withheld: bool = False
+    """Its speaker asked for it to be forgotten."""
+    passing: Sequence[tuple[str | None, int | None]] = ()
+    """For each plan or passing state in it: its day, and when it is over."""
 
     role: str | None = None
     speaker: str | None = None
@@ -74,6 +78,11 @@ class Candidate:
     subjects: Mapping[str, float] = field(default_factory=dict)
     spoken_for: bool = False
     """It is a sentence of a message that can be recalled, and which takes its place among the hits."""
+
+    def when(self, moment: int) -> str:
+        days = " and ".join(sorted({day for day, _ in self.passing if day}))
+        is_over = bool(self.passing) and all(end and end <= moment for _, end in self.passing)
+        return ", ".join([f"for {days}"] * bool(days) + ["now past"] * is_over)
 
     def closed_facts(self, moment: int) -> list[str]:
         """The facts that make it outdated at that moment: a message's, or the fact itself."""

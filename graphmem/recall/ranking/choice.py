@@ -9,6 +9,8 @@ from graphmem.recall.ranking import relevance
 from graphmem.recall.ranking.candidates import Ranked
 from graphmem.recall.ranking.ranking import Ranking
 
+_DEPTH = 2
+"""Relevance falls with the score, so a hit is among so many times `k` of the best."""
 _EVERY_TERM = 0.99
 _KEYWORDS_ALONE = 0.7
 """How far shared words are trusted against an unknown embedder, which may be a weak one."""
@@ -23,7 +25,9 @@ class Chosen(NamedTuple):
 
 def choose(ranking: Ranking, k: int, floor: float, reserved: Mapping[str, int]) -> list[Chosen]:
     """The best `k` that reach the floor, then as many more of each topic lane as are `reserved`."""
-    chosen = list(islice((each for each in _judged(ranking) if each.relevance >= floor), k))
+    chosen = list(
+        islice((each for each in islice(_judged(ranking), _DEPTH * k) if each.relevance >= floor), k)
+    )
     taken = {each.ranked.candidate.id for each in chosen}
     for lane, most in reserved.items():
         for each in ranking.topics.lanes[lane][:most]:
@@ -89,12 +93,14 @@ def _judged(ranking: Ranking) -> Iterator[Chosen]:
     needed = [link for link in ranking.links if link.how in ("replaced", "solution") and link.origin in by_id]
     for place, each in enumerate(ranking.order):
         uid = each.candidate.id
-        own, on_topic = judge(each, place), ranking.topics.best.get(uid)
-        # What replaced or solved something is needed whenever that is.
-        own = max([own, *(judge(*by_id[link.origin]) for link in needed if link.target == uid)])
         if "repeat" in each.parts:
             yield Chosen(each, 0.0, ranking.best_chunk.get(uid))
-        elif on_topic and on_topic.relevance > own:
+            continue
+        # What replaced or solved something is needed whenever that is.
+        own = max(
+            [judge(each, place), *(judge(*by_id[link.origin]) for link in needed if link.target == uid)]
+        )
+        if (on_topic := ranking.topics.best.get(uid)) and on_topic.relevance > own:
             yield Chosen(each, on_topic.relevance, on_topic.chunk)
         else:
             yield Chosen(each, own, ranking.best_chunk.get(uid))

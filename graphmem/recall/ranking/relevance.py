@@ -68,8 +68,10 @@ def model_name(model: str, question: Question, has_vector: bool = True) -> str:
     return model + " by keywords" * (not has_vector) + " in bigrams" * (question.in_bigrams > 0.5)
 
 
-def of_topic(question: Question, candidate: Candidate, own: Evidence, place: int, best: float) -> Features:
-    """`place` is among the others of its lane, and `best` the closeness of the nearest other memory."""
+def of_topic(
+    question: Question, candidate: Candidate, own: Evidence, place: int, nearest: float, best: float
+) -> Features:
+    """`place` and `nearest` are among those of its lane, and `best` is the closeness of any other memory."""
     return {
         "closeness": own.closeness or 0.0,
         "terms": own.terms,
@@ -78,6 +80,8 @@ def of_topic(question: Question, candidate: Candidate, own: Evidence, place: int
         "best_closeness": best,
         "general": _needs_no_memory(question),
         "advice": question.intent["advice"],
+        "recalls": question.intent["recalls"],
+        "behind": nearest - (own.closeness or 0.0),
     }
 
 

@@ -39,7 +39,8 @@ class Topics:
             wordings.add(candidate.wording)
             lane = self.lanes[match.kind]
             own = relevance.Evidence(match.closeness, coverage.share_of_all(candidate.id))
-            features = relevance.of_topic(question, candidate, own, len(lane), best)
+            nearest = lane[0].features["closeness"] if lane else match.closeness or 0.0
+            features = relevance.of_topic(question, candidate, own, len(lane), nearest, best)
             likelihood = relevance.probability(
                 weights.relevance[relevance.model_name(match.kind, question)], features
             )

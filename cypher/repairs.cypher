@@ -1,0 +1,46 @@
+// Corrections, and requests to forget. What this very message took back before counts as still there.
+
+// name: claims
+// The speaker's and the caller's claims so far that one of these cues leads to, newest first.
+MATCH (c:GraphMem {owner: $owner, kind: 'claim'})
+WHERE (c.retracted_at IS NULL OR c.retracted_by = $message) AND coalesce(c.message, '') <> $message
+  AND c.said_at.epochMillis <= $at.epochMillis AND c.value_key <> ''
+  AND ($project IS NULL OR c.personal OR c.project IS NULL OR c.project = $project)
+  AND (c.message = $earlier OR c.predicate IN $predicates OR any(word IN $words WHERE toLower(c.text) CONTAINS word))
+  AND NOT EXISTS { (c)-[:STATED_IN]->(m) WHERE coalesce(m.name, '') <> $name AND (m.name IS NULL) = ($name = '') }
+RETURN c {.uid, .subject, .predicate, .object, .stance, .text, .message, .measure, .additive, .valid_from, .valid_to,
+          holds: EXISTS { (c)<-[:SUPPORTED_BY]-(f) WHERE f.valid_to IS NULL } OR c.retracted_at IS NOT NULL,
+          type: head([(c)-[:NAMES {role: 'object'}]->(e) | e.type])} AS claim
+ORDER BY c.said_at.epochMillis DESC, c.recorded_at DESC, c.turn DESC
+
+// name: holding
+// The messages so far that hold all of the terms, newest first.
+MATCH (c:GraphMem {owner: $owner, kind: 'message'})
+WHERE c:Chunk AND all(term IN $terms WHERE ' ' + c.terms + ' ' CONTAINS ' ' + term + ' ')
+MATCH (c)-[:PART_OF]->(m)
+WHERE m.uid <> $message AND m.at.epochMillis <= $at.epochMillis AND ($project IS NULL OR m.project IS NULL OR m.project = $project)
+WITH DISTINCT m ORDER BY m.at.epochMillis DESC, m.recorded_at DESC, m.turn DESC
+RETURN m.uid AS uid, m.role AS role
+
+// name: facts_of
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})<-[:SUPPORTED_BY]-(f:GraphMem)
+WITH DISTINCT f
+RETURN
+// include: facts.record
+
+// name: withhold
+// With the assistant's replies, which tend to repeat what they were told.
+UNWIND $uids AS uid
+MATCH (said:GraphMem {uid: uid})
+UNWIND [said] + [(said {role: 'user'})-[:NEXT]->(reply {role: 'assistant'}) | reply] AS m
+WITH DISTINCT m
+SET m.withheld_by = coalesce(m.withheld_by, $by)
+RETURN m.uid
+
+// name: undo
+UNWIND ['message', 'expired', 'claim'] AS kind
+MATCH (n:GraphMem {owner: $owner, kind: kind}) WHERE n.retracted_by IN $by OR n.withheld_by IN $by
+REMOVE n.retracted_by, n.retracted_at, n.withheld_by
+WITH n WHERE n:Claim
+RETURN n.uid

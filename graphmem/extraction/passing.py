@@ -1,0 +1,29 @@
+"""When a plan, an appointment or a passing state is over. Days are those of the speaker's zone."""
+
+from datetime import datetime, timedelta
+
+from graphmem.text.dates import DateMention, find_dates
+
+_UNDATED = timedelta(days=7)
+
+
+def due_of(sentence: str, said_at: datetime) -> datetime | None:
+    """The start of the first period that it looks forward to."""
+    return min((date.moment for date in _ahead(sentence, said_at)), default=None)
+
+
+def lapse_of(sentence: str, said_at: datetime, *, passes: bool) -> datetime | None:
+    """What `passes` ends even if it names no date."""
+    ends = [date.period.end for date in _ahead(sentence, said_at) if date.role not in ("since", "after")]
+    stays = [said_at - date.period.start for date in find_dates(sentence, said_at) if date.role == "for"]
+    if stays and (start := due_of(sentence, said_at)):
+        ends.append(next_midnight(start + stays[0]))
+    return max(ends, default=next_midnight(said_at + _UNDATED) if passes else None)
+
+
+def next_midnight(moment: datetime) -> datetime:
+    return moment.replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
+
+
+def _ahead(sentence: str, said_at: datetime) -> list[DateMention]:
+    return [date for date in find_dates(sentence, said_at, ahead=True) if date.period.end > said_at]
