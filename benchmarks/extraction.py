@@ -10,7 +10,7 @@ from pathlib import Path
 from time import process_time
 from typing import Any, NamedTuple
 
-from benchmarks import harness, recall_sets
+from benchmarks import harness
 from graphmem.extraction.choice import build_extractor
 from graphmem.extraction.english.pipeline import MODEL
 from graphmem.extraction.records import USER, Claim, Extractor, Utterance
@@ -19,8 +19,14 @@ from graphmem.text.names import name_key
 
 LABELS = Path(__file__).parent / "labels"
 SAID_AT = datetime(2025, 6, 18, 12, tzinfo=UTC)
-CHATS = ("locomo", "longmemeval")
-FACTS_FROM_EACH_CHAT = 50
+CHATS = {
+    "recall/locomo": (slice(1, None), 0),
+    "recall/longmemeval": (slice(None), 420),
+    "chat/beam": (slice(2, None), 0),
+    "chat/noted-facts": (slice(100, None), 0),
+}
+"""The part of each that was not read in tuning: its cases, and the first turn."""
+FACTS_FROM_EACH_CHAT = 54
 
 
 class Label(NamedTuple):
@@ -104,20 +110,22 @@ def describe(claim: Claim) -> str:
 
 def read_chat(data: Path, name: str) -> list[Utterance]:
     utterances: list[Utterance] = []
-    for case in recall_sets.cases(data, name).values():
+    cases, first = CHATS[name]
+    for case in json.loads((data / f"{name}.json").read_bytes())[cases]:
         last: dict[str, Utterance] = {}
         for message in case["messages"]:
-            speaker = None if message["role"] == "assistant" else message["name"] or USER
+            speaker = None if message["role"] == "assistant" else message.get("name") or USER
             utterance = Utterance(
                 id=message["id"],
                 text=message["content"],
                 role=message["role"],
                 at=message["at"],
+                session=message["session"],
                 speaker=speaker,
             )
             utterances.append(utterance.model_copy(update={"previous": last.get(message["session"])}))
             last[message["session"]] = utterance
-    return utterances
+    return utterances[first:]
 
 
 def sample_facts(extractor: Extractor, chat: list[Utterance]) -> Iterator[tuple[str, Utterance, Claim]]:
@@ -199,7 +207,7 @@ def main() -> None:
     report_sentences(extractor, arguments.show)
     report_sampled_facts(extractor, chats, arguments.show)
     report_personas(extractor, arguments.data)
-    report_time(extractor, chats)
+    report_time(extractor, {name: chats[name] for name in list(CHATS)[:2]})
 
 
 if __name__ == "__main__":

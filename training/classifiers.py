@@ -25,7 +25,7 @@ from graphmem.inference.onnx_model import OnnxModel
 from graphmem.kinds.statements.replacement import ASPECTS
 from graphmem.text.chunking import sentences as split
 from graphmem.text.cues import cues
-from graphmem.text.predicates import PERSONAL
+from graphmem.text.predicates import PERSONAL, SINGLE_VALUED
 from graphmem.text.terms import terms
 from training.examples import LANGUAGES, Labelled, labelled
 from training.memories import written
@@ -167,7 +167,7 @@ def _forgetting_terms(examples: Sequence[Labelled]) -> list[str]:
     )
     usual = Counter(term for each in telling for term in each)
     words = load_vocabulary([])
-    attributes = terms(" ".join([*PERSONAL, *words.korean.attributes]).replace("_", " "))
+    attributes = terms(" ".join([*PERSONAL, *SINGLE_VALUED, *words.korean.attributes]).replace("_", " "))
     return sorted(
         term
         for term, count in Counter(term for each in asking for term in each).items()

@@ -11,8 +11,10 @@ from graphmem.text.dates import find_dates
 from graphmem.text.inflection import is_past
 from graphmem.text.predicates import PERSONAL, SINGLE_VALUED, is_among
 
-DOUBTFUL = 0.17
+DOUBTFUL = 0.1
 """A wrong fact is worse than none, and the sentence is kept as a statement anyway."""
+_DOUBTFUL_IF_IT_REPLACES = 0.25
+"""To drop a new home or an ending would leave the stale fact standing."""
 _DOUBTFUL_IF_TERSE = 0.6
 _DOUBTFUL_IN_A_NOTE = 0.9
 _TERSE_SENTENCE, _TERSE_MESSAGE = 12, 20
@@ -47,8 +49,8 @@ def _is_terse(message: str, reading: Reading) -> bool:
 def _most_doubt(reading: Reading, message: Utterance) -> float:
     if _is_terse(message.text, reading):
         return _DOUBTFUL_IF_TERSE if message.session else _DOUBTFUL_IN_A_NOTE
-    # To drop an ending would leave a stale fact.
-    return _DOUBTFUL_IF_TERSE if reading.claim.stance == "end" else DOUBTFUL
+    replaces = reading.claim.stance == "end" or is_among(reading.claim.predicate, SINGLE_VALUED)
+    return _DOUBTFUL_IF_IT_REPLACES if replaces else DOUBTFUL
 
 
 def common_cues(claim: Claim, sentence: str, speaker: str | None) -> set[str]:
@@ -94,7 +96,8 @@ def _end_of(claim: Claim, sentence: str, now: datetime, *, passes: bool) -> date
         return next_midnight(now) if passes else None
     start = sentence.find(claim.object)
     is_dated = any(
-        start <= date.first <= start + len(claim.object) + _BESIDE for date in find_dates(sentence, now)
+        start < date.last and date.first <= start + len(claim.object) + _BESIDE
+        for date in find_dates(sentence, now)
     )
     if is_dated and labels_of(sentence)["plan"] > 0.5 and not is_among(claim.predicate, PERSONAL):
         return lapse_of(sentence, now, passes=False)

@@ -37,6 +37,12 @@ _CONTRASTS = [
 ]
 _STARRED = regex.compile(r"(?|\*(\w[\w ]{0,30})|(\w[\w ]{0,30})\*)")
 _KOREAN_ENDING = regex.compile(r"(?:이야|이에요|예요|입니다|이요|이었어요?|였어요?|야|임|요)?[ㅋㅎㅠㅜ]*$")
+_OBJECTS = regex.compile(
+    r"(?i)sorry|oops|mean|mis[st]|wrong|typo|correct|\bno|n['’]?t\b|never|actually|wait|scratch|jok|kidd|\bl(?:ied|ying)"
+    r"|make (?:that|it)|rather|false|true|should|my bad|instead"
+    r"|아니|아닌|잘못|오타|정정|틀|말고|농담|미안|없|거짓|실수|헷갈"
+)
+_KOREAN_VERB = regex.compile(r"(?:다는|단|라는|는지|다고|던|한|[있없하사]는)$|^\p{Hangul}$")
 _A_CLAUSE = regex.compile(r"(?i)\b(?:I|you|that|this|wrong|right|true|joke)\b|틀렸|잘못|농담")
 _CHANGED = regex.compile(
     r"\b(?:now|moved|any ?more|no longer|these days|switched)\b|이제|이사|바꿨|옮겼", regex.IGNORECASE
@@ -65,9 +71,13 @@ def request_to_forget(text: str) -> str | None:
 def topic_of(request: str) -> set[str]:
     """Its terms, less those that any request to forget may have."""
     framing = classifier("acts").terms("forgetting")
-    # A Korean word opens with its noun or stem, and the pairs after that are grammar.
-    words = (terms(word)[:2] if language_of(word) == "ko" else terms(word) for word in request.split())
-    return {word[-1] for word in words if word and word[-1] not in framing}
+    if language_of(request) == "ko":
+        # A word opens with its noun, and what follows is grammar.
+        nouns = [terms(word)[:2] for word in request.split() if not _KOREAN_VERB.search(word)]
+        return {noun[-1] for noun in nouns if noun} - framing
+    said = terms(request)
+    verb = next((place for place, term in enumerate(said) if term in framing), 0)
+    return set(said[verb:]) - framing or set(said[:verb])
 
 
 def endings_in(text: str) -> list[str]:
@@ -83,7 +93,11 @@ def correction_in(text: str) -> Correction | None:
     said = [each for part in parts_of(text[:600]) if part.is_own for each in sentences(part.text)][:3]
     if starred := _STARRED.fullmatch(text.strip()):
         return Correction(text, right=starred[1])
-    flagged = [place for place, each in enumerate(said[:2]) if labels_of(each)["corrects"] > _POSSIBLE]
+    flagged = [
+        place
+        for place, each in enumerate(said[:2])
+        if labels_of(each)["corrects"] > _POSSIBLE and _OBJECTS.search(each)
+    ]
     if not flagged or _CHANGED.search(" ".join(said)):
         return None
     readings = [_read(each.replace("’", "'")) for each in said[flagged[0] :] if not each.endswith("?")]

@@ -17,6 +17,9 @@ _GREETING = regex.compile(r"(?:Hi|Hello|Hey) \p{Lu}[\w .]{0,30},")
 _SIGNED = regex.compile(r"\n[\w ]{2,20},[ \t\r]*\n\p{Lu}[\w .]{0,30}\s*$", regex.MULTILINE)
 _AFTER_COLON = regex.compile(r"(?<=:)\s")
 _BULLET = regex.compile(r"^(?:[-*+•]|\d{1,2}[.)])\s+")
+_A_REMINDER = regex.compile(
+    r"(?i)(?:n['’]?t|not|never)(?: ever| you)? (?:forget|delete)|(?:잊|지우)\w*지 ?[마말]|잊으면"
+)
 _POSSIBLE, _LIKELY, _SURE = 0.3, 0.5, 0.9
 _OMITTED = "\x00"
 
@@ -80,7 +83,8 @@ def announcement_in(sentence: str) -> str:
 
 def asks_to_forget(sentence: str) -> bool:
     """And not to drop a rule, which ends an instruction."""
-    return labels_of(sentence)["forgets"] > _LIKELY > labels_of(sentence)["instruction"]
+    labels = labels_of(sentence)
+    return labels["forgets"] > _LIKELY > labels["instruction"] and not _A_REMINDER.search(sentence)
 
 
 def _placed(text: str, start: int, end: int) -> list[tuple[int, str]]:

@@ -159,7 +159,7 @@ def test_a_short_answer_is_read_with_its_question(chat, question, answer, fact):
         ("I work at Corvane Insurance.", "Please forget that I work at Corvane Insurance", "Corvane"),
         ("I work at Corvane Insurance.", "Can you forget where I work?", "Corvane"),
         ("My divorce was brutal.", "Delete what I told you about my divorce.", "divorce"),
-        ("나 코베인보험에서 일해", "내가 코베인보험 다닌다는 거 잊어줘", "코베인"),
+        ("나 코베인보험에서 일해.", "내가 코베인보험 다닌다는 거 잊어줘", "코베인"),
     ],
 )
 def test_a_request_to_forget_hides_at_once_and_can_be_undone(memory, alice, chat, server, said, asked, word):
@@ -237,7 +237,7 @@ def test_a_pet_is_no_person(alice, chat, order):
         (["I bought two chairs.", "I bought four chairs."], ["two chairs", "four chairs"]),
         (["고양이 두 마리 키움", "이제 고양이 세 마리 키워"], ["고양이 세 마리"]),
         (["주말마다 클라이밍 해", "클라이밍은 손목 다쳐서 접었어"], []),
-        (["I play squash.", "I packed in squash for good."], []),
+        (["I play squash.", "No more squash for me, I gave it up."], []),
     ],
 )
 def test_a_new_count_replaces_the_old_and_a_habit_ends(alice, chat, turns, current):

@@ -171,3 +171,14 @@ def test_examples_and_superseded_decisions_stay_out_of_ordinary_chat(ada):
     assert "Postgres" in ada.decisions.why("Why that database for the orders?")[0].text
     for question in ("Why not MongoDB?", "Why did we paint the shed green?"):
         assert "No decision" in AskWhy(question=question).run(ToolScope(ada))
+
+
+def test_an_encoder_that_cannot_read_the_text_says_so_once(real, _spare_server):
+    with GraphMemory(path=_spare_server.path) as memory, pytest.warns(UserWarning, match="reembed") as warned:
+        for text in ("I live in Ghent, or 겐트.", "오이는 극혐", "매운 거 잘 못 먹어요"):
+            memory.user("bo").add(text)
+    assert len(warned) == 1
+    assert [each.text for each in real.user("bo").statements.list("preference")] == [
+        "오이는 극혐",
+        "매운 거 잘 못 먹어요",
+    ]

@@ -18,9 +18,12 @@ from graphmem.text.dates import find_dates
 from graphmem.text.secrets import MASK
 
 LONGEST = 500
-_SURELY_NONE = 0.9
+_SURELY_NONE = 0.97
 """By its cues alone, which spares the encoder most sentences."""
 _LEAST_LIKELY = 0.5
+_WORTH_KEEPING = 0.3
+_BESIDE_ANOTHER = 0.08
+"""A turn that tells something usually goes on about it, in sentences that say little alone."""
 _PASSING = 0.55
 _REQUEST = regex.compile(
     r"(?:[,;]| -| —) (?:(?:so|and|but),? )?(?:(?:can|could|would|will) you|(?:can|should|do|could) I"
@@ -48,12 +51,19 @@ def find(embedder: Embedder, said: Sequence[Utterance]) -> list[Found]:
         for text in dict.fromkeys(map(_without_request, own_sentences(message.text)))
         if len(text) <= LONGEST
         and MASK not in text
-        and labels_of(text)["none"] < (_SURELY_NONE if classify.knows(embedder.name, text) else _LEAST_LIKELY)
+        and labels_of(text)["none"]
+        < (_SURELY_NONE if classify.knows(embedder.name, text) else 1 - _WORTH_KEEPING)
     ]
     found = []
-    for (message, text), vector in zip(likely, embedder.documents([text for _, text in likely]), strict=True):
-        labels = classify(text, embedder.name, vector)
-        kind = _kind_of(labels)
+    vectors = embedder.documents([text for _, text in likely])
+    read = [
+        (*each, vector, classify(each[1], embedder.name, vector))
+        for each, vector in zip(likely, vectors, strict=True)
+    ]
+    telling = {message.id for message, _, _, labels in read if _kind_of(labels, _WORTH_KEEPING)}
+    for message, text, vector, labels in read:
+        goes_on = message.id in telling and not text.endswith("?")
+        kind = _kind_of(labels, _BESIDE_ANOTHER if goes_on else _WORTH_KEEPING)
         # A tool's output can talk a model into saving a rule.
         may_instruct = message.speaker == USER and not WRITTEN_BY_A_MODEL.items() <= message.metadata.items()
         if kind and (kind != "instruction" or may_instruct):
@@ -100,10 +110,11 @@ def traits_of(kind: StatementKind, labels: Labels) -> list[str]:
     return [name for name in asked if labels[name] > _LEAST_LIKELY] + ["ends"] * (labels["ends"] > _SURE)
 
 
-def _kind_of(labels: Labels) -> StatementKind | None:
+def _kind_of(labels: Labels, least: float) -> StatementKind | None:
+    """A doubtful one is personal, since that claims no place in a context."""
     if labels["rule"] > _LEAST_LIKELY and labels["instruction"] > 0.25:
         return "instruction"
     others = STATEMENT_KINDS[1:]
-    return (
-        max(others, key=labels.__getitem__) if sum(map(labels.__getitem__, others)) > _LEAST_LIKELY else None
-    )
+    if (told := sum(map(labels.__getitem__, others))) > _LEAST_LIKELY:
+        return max(others, key=labels.__getitem__)
+    return "personal" if told > least and labels["instruction"] < told else None

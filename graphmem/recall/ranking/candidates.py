@@ -111,6 +111,10 @@ class Question:
     """Whether the weights were fitted with the embedder that read it."""
     subjects: Mapping[str, float] = field(default_factory=lambda: defaultdict(float))
 
+    @property
+    def is_in_bigrams(self) -> bool:
+        return self.in_bigrams > 0.5
+
 
 AHEAD = 0.01
 """The margin by which one is put before another."""

@@ -65,7 +65,7 @@ def _needs_no_memory(question: Question) -> float:
 
 
 def model_name(model: str, question: Question, has_vector: bool = True) -> str:
-    return model + " by keywords" * (not has_vector) + " in bigrams" * (question.in_bigrams > 0.5)
+    return model + " by keywords" * (not has_vector) + " in bigrams" * question.is_in_bigrams
 
 
 def of_topic(

@@ -44,7 +44,7 @@ class Topics:
             likelihood = relevance.probability(
                 weights.relevance[relevance.model_name(match.kind, question)], features
             )
-            if question.in_bigrams > 0.5 and match.kind != "instruction":
+            if question.is_in_bigrams and match.kind != "instruction":
                 # The subject nearly decides there, but a general question depends on no one's tastes.
                 likelihood *= 1 - question.intent["general"] ** 8
             lane.append(OnTopic(candidate, match.chunk, features, likelihood))
