@@ -4,7 +4,7 @@ import hashlib
 import json
 import random
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from time import process_time
@@ -21,12 +21,13 @@ LABELS = Path(__file__).parent / "labels"
 SAID_AT = datetime(2025, 6, 18, 12, tzinfo=UTC)
 CHATS = {
     "recall/locomo": (slice(1, None), 0),
-    "recall/longmemeval": (slice(None), 420),
     "chat/beam": (slice(2, None), 0),
     "chat/noted-facts": (slice(100, None), 0),
+    "chat/preferences": (slice(None), 0),
 }
-"""The part of each that was not read in tuning: its cases, and the first turn."""
-FACTS_FROM_EACH_CHAT = 54
+"""The part of each that the rules were not tuned on: its cases, and the first turn."""
+SAMPLE = 200
+Sampled = tuple[str, Utterance, Claim]
 
 
 class Label(NamedTuple):
@@ -128,15 +129,21 @@ def read_chat(data: Path, name: str) -> list[Utterance]:
     return utterances[first:]
 
 
-def sample_facts(extractor: Extractor, chat: list[Utterance]) -> Iterator[tuple[str, Utterance, Claim]]:
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def sample_facts(
+    extractor: Extractor, chats: Iterable[list[Utterance]], read: Collection[str]
+) -> list[Sampled]:
     """The facts with the highest hashes: a random sample that mostly survives a change to the rules."""
-    spoken = [utterance for utterance in chat if utterance.speaker]
+    spoken = [each for chat in chats for each in chat if each.speaker and digest_of(each.text) not in read]
     facts = {
-        hashlib.sha256(f"{utterance.text}\n{describe(claim)}".encode()).hexdigest()[:16]: (utterance, claim)
+        digest_of(f"{utterance.text}\n{describe(claim)}"): (utterance, claim)
         for utterance, found in zip(spoken, extractor.extract(spoken), strict=True)
         for claim in found.claims
     }
-    return ((digest, *facts[digest]) for digest in sorted(facts, reverse=True)[:FACTS_FROM_EACH_CHAT])
+    return [(digest, *facts[digest]) for digest in sorted(facts, reverse=True)[:SAMPLE]]
 
 
 def report_sentences(extractor: Extractor, show: bool) -> None:
@@ -152,13 +159,12 @@ def report_sentences(extractor: Extractor, show: bool) -> None:
 
 def report_sampled_facts(extractor: Extractor, chats: dict[str, list[Utterance]], show: bool) -> None:
     verdicts = json.loads((LABELS / "extraction_verdicts.json").read_text(encoding="utf-8"))
-    for name, chat in chats.items():
-        facts = list(sample_facts(extractor, chat))
-        true, false = (sum(fact[0] in verdicts[verdict] for fact in facts) for verdict in ("true", "false"))
-        print(f"{name}: {true} true, {false} false, {len(facts) - true - false} not yet judged")
-        for digest, utterance, claim in facts:
-            if show and digest not in verdicts["true"]:
-                print(f"{digest}  {describe(claim)}  in  [{utterance.at:%Y-%m-%d}] {utterance.text}")
+    facts = sample_facts(extractor, chats.values(), set(verdicts["messages read in tuning"]))
+    true, false = (sum(fact[0] in verdicts[verdict] for fact in facts) for verdict in ("true", "false"))
+    print(f"Sampled facts: {true} true, {false} false, {len(facts) - true - false} not yet judged")
+    for digest, utterance, claim in facts:
+        if show and digest not in verdicts["true"]:
+            print(f"{digest}  {describe(claim)}  in  [{utterance.at:%Y-%m-%d}] {utterance.text}")
 
 
 def report_personas(extractor: Extractor, data: Path) -> None:

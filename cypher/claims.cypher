@@ -17,6 +17,18 @@ UNWIND row.names AS name
 MATCH (e:GraphMem {uid: name.entity})
 MERGE (c)-[:NAMES {role: name.role, named: name.named}]->(e)
 
+// name: create_with_facts
+UNWIND $rows AS row
+MATCH (s:GraphMem {uid: row.subject})
+OPTIONAL MATCH (o:GraphMem {uid: row.object})
+WITH collect([row, s, o]) AS found
+UNWIND found AS one
+WITH one[0] AS row, one[1] AS s, one[2] AS o
+CREATE (s)<-[:NAMES {role: 'subject', named: row.subject}]-(c:GraphMem:Claim)<-[:SUPPORTED_BY]-(f:GraphMem:Fact)-[:SUBJECT]->(s)
+SET c = row.claim, f = row.fact
+WITH row, c, f, o WHERE o IS NOT NULL
+CREATE (c)-[:NAMES {role: 'object', named: row.object}]->(o)<-[:OBJECT]-(f)
+
 // name: of_series
 // Each value of a many-valued predicate has a timeline of its own, so only the touched ones are read.
 UNWIND $series AS wanted
@@ -24,7 +36,7 @@ CALL (wanted) {
   MATCH (n:GraphMem {series: wanted.series})
   RETURN collect(n) AS nodes
 }
-WITH wanted, nodes, wanted.values IS NULL OR any(n IN nodes WHERE n.measure OR n.counts IS NOT NULL OR n.value_key = '') AS whole
+WITH wanted, nodes, wanted.values IS NULL OR any(n IN nodes WHERE n.measure OR n.replaces OR n.counts IS NOT NULL OR n.value_key = '') AS whole
 WITH wanted, [n IN nodes WHERE whole OR n.value_key IN wanted.values] AS nodes
 RETURN wanted.series AS series,
        COLLECT {

@@ -1,19 +1,55 @@
 // Entities, their aliases and their mentions.
 
-// name: resolve
+// name: record
+e {.uid, .name, .type, .aliases, .key, .project}
+
+// name: named
 // An entity's id comes from its name. Another name for it is an Alias node with that name's id.
+// A record's id comes from its key, so it holds the ids of its name and its key.
+CALL (uid) {
+  MATCH (n:GraphMem {uid: uid}) WHERE n.owner = $owner AND (n:Entity OR n:Alias) RETURN n, true AS exact
+  UNION ALL
+  MATCH (n:GraphMem {name_id: uid}) RETURN n, false AS exact
+  UNION ALL
+  MATCH (n:GraphMem {key_id: uid}) WHERE n.key =~ '(?s).*\\p{L}.*' RETURN n, false AS exact
+}
+WITH uid, exact, coalesce(head([(n)-[:ALIAS_OF]->(target) | target]), n) AS e ORDER BY exact DESC
+WITH uid, collect(DISTINCT e) AS found, true IN collect(exact) AS exact
+WITH uid, found[0] AS e WHERE exact OR size(found) = 1
+
+// name: resolve
 UNWIND $uids AS uid
-MATCH (n:GraphMem {uid: uid})
-OPTIONAL MATCH (n)-[:ALIAS_OF]->(target:GraphMem)
-WITH uid, coalesce(target, n) AS e
-RETURN uid, e {.uid, .name, .type, .aliases} AS entity
+// include: entities.named
+RETURN uid,
+// include: entities.record
+AS entity
+
+// name: namesakes
+CALL () { MATCH (e:GraphMem {name_id: $uid}) RETURN e UNION MATCH (e:GraphMem {key_id: $uid}) RETURN e }
+WITH e WHERE e:Entity
+RETURN e {.type, .key} ORDER BY e.key
+
+// name: linked
+MATCH (:GraphMem {uid: $uid})<-[:SUBJECT|OBJECT]-(f:GraphMem)-[:SUBJECT|OBJECT]->(e:GraphMem {type: $type})
+WHERE NOT f.negated
+  // include: facts.holds
+WITH DISTINCT e LIMIT 2
+RETURN
+// include: entities.record
+
+// name: begun_by
+MATCH (e:GraphMem {owner: $owner, kind: 'entity'})
+WHERE e.type = $type AND e.key IS NOT NULL AND toLower(e.name) STARTS WITH $start
+WITH e LIMIT 2
+RETURN
+// include: entities.record
 
 // name: write
 MATCH (o:GraphMem {uid: $owner_uid})
 UNWIND $entities AS row
 MERGE (e:GraphMem {uid: row.uid})
 ON CREATE SET e:Entity, e.kind = 'entity', e.owner = o.owner, e.name = row.name, e.aliases = []
-SET e.type = row.type
+SET e.type = CASE WHEN e.key IS NULL THEN row.type ELSE e.type END
 WITH o, e WHERE e.uid = $self
 MERGE (o)-[:IS]->(e)
 
@@ -53,10 +89,11 @@ RETURN DISTINCT e.uid
 UNWIND $uids AS uid
 MATCH (e:GraphMem {uid: uid})
 WHERE e:Entity
-WITH e, EXISTS { (e)<-[:MENTIONS|SUBJECT|OBJECT|NAMES]-() } AS used
+WITH e, e.key IS NOT NULL OR EXISTS { (e)<-[:MENTIONS|SUBJECT|OBJECT|NAMES]-() } AS used
 CALL (e, used) {
   MATCH (alias:GraphMem)-[:ALIAS_OF]->(e)
-  WHERE NOT used OR NOT EXISTS { (e)<-[use:MENTIONS|NAMES]-() WHERE alias.uid IN coalesce(use.also, []) + use.named }
+  WHERE NOT used OR (alias.key IS NULL
+    AND NOT EXISTS { (e)<-[use:MENTIONS|NAMES]-() WHERE alias.uid IN coalesce(use.also, []) + use.named })
   DETACH DELETE alias
 }
 SET e.aliases = COLLECT { MATCH (alias:GraphMem)-[:ALIAS_OF]->(e) RETURN alias.name ORDER BY alias.name }
@@ -65,8 +102,10 @@ DETACH DELETE e
 
 // name: list
 MATCH (e:GraphMem {owner: $owner, kind: 'entity'})
-WHERE e.uid <> $self AND ($type IS NULL OR e.type = $type)
-RETURN e {.uid, .name, .type, .aliases} ORDER BY toLower(e.name)
+WHERE e:Entity AND e.uid <> $self AND ($type IS NULL OR e.type = $type)
+WITH e ORDER BY toLower(e.name), e.key
+RETURN
+// include: entities.record
 
 // name: redirect
 // Moves mentions and claims from one entity to another: all of them, or those made under one name.
@@ -136,10 +175,17 @@ RETURN kept.uid AS kept, leaving
 
 // name: adjacent
 UNWIND $uids AS uid
-MATCH (:GraphMem {uid: uid})<-[:SUBJECT|OBJECT]-(f:GraphMem)-[:SUBJECT|OBJECT]->(e:GraphMem)
-WHERE NOT f.negated
+MATCH (:GraphMem {uid: uid})<-[leaving:SUBJECT|OBJECT]-(f:GraphMem)-[:SUBJECT|OBJECT]->(e:GraphMem)
+WHERE NOT f.negated AND type(leaving) IN $leaves_by AND ($relations = [] OR f.predicate IN $relations)
   // include: facts.holds
-RETURN uid AS origin, f.uid AS fact, e {.uid, .name, .type, .aliases} AS entity ORDER BY e.name, f.uid
+WITH uid, f, e ORDER BY e.name, f.uid
+RETURN uid AS origin, f.uid AS fact,
+// include: entities.record
+AS entity
+
+// name: parted
+MATCH (e:GraphMem {owner: $owner, kind: 'entity'}) WHERE e.parted
+RETURN e.uid
 
 // name: alias_state
 MATCH (n:GraphMem {uid: $uid})
@@ -158,8 +204,13 @@ RETURN n.name AS name, coalesce(head([(n)-[:ALIAS_OF]->(e) | e.uid]), n.uid) AS 
 UNWIND $uids AS uid
 MATCH (e:GraphMem {uid: uid}) WHERE e.aliases <> []
 WITH e, COLLECT { MATCH (e)<-[use:MENTIONS|NAMES]-() RETURN DISTINCT coalesce(use.also, []) + use.named } AS uses
-RETURN e.uid AS entity, any(names IN uses WHERE e.uid IN names) AS name_is_used, COLLECT {
+RETURN e.uid AS entity, e.key IS NOT NULL OR any(names IN uses WHERE e.uid IN names) AS name_is_used, COLLECT {
   MATCH (alias:GraphMem)-[:ALIAS_OF]->(e) WHERE any(names IN uses WHERE alias.uid IN names)
   RETURN alias {.uid, .name, .origin, given: any(names IN uses WHERE alias.uid IN names AND size(names) > 1)}
   ORDER BY size(coalesce(alias.through, [])), size(alias.name) DESC
 } AS aliases
+
+// name: merged_records
+CALL () { MATCH (n:GraphMem {name_id: $uid}) RETURN n UNION MATCH (n:GraphMem {key_id: $uid}) RETURN n }
+WITH n WHERE n:Alias
+RETURN n.uid

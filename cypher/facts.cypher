@@ -35,6 +35,7 @@ DETACH DELETE f
 
 // name: record
 f {.uid, .subject, .predicate, .object, .text, .negated, .valid_from, .valid_to, .conflict, .project, .at,
+   .value, .metadata, .author, subject_id: head([(f)-[:SUBJECT]->(e) | e.uid]), object_id: head([(f)-[:OBJECT]->(e) | e.uid]),
    sources: COLLECT {
      MATCH (f)-[:SUPPORTED_BY]->(c:GraphMem) WHERE c.message IS NOT NULL
      WITH c ORDER BY c.said_at.epochMillis, c.turn
@@ -57,7 +58,9 @@ RETURN
 MATCH (f:GraphMem {owner: $owner, kind: 'fact'}) // unless: subject
 MATCH (:GraphMem {uid: $subject})<-[:SUBJECT]-(f:GraphMem) // if: subject
 WHERE NOT f:Chunk AND ($predicate IS NULL OR f.predicate = $predicate)
-  AND (f.project = $project OR f.personal) // if: project
+  AND ($project IS NULL OR f.project = $project OR f.personal)
+  AND ($value_keys IS NULL OR f.value_key IN $value_keys)
+  AND ($type IS NULL OR EXISTS { (f)-[:SUBJECT]->({type: $type}) })
   // include: facts.holds // if: as_of
 RETURN
 // include: facts.record
@@ -69,3 +72,7 @@ RETURN f {.uid, .subject, .predicate, .object, .text, .valid_from, .valid_to, .a
 // name: supported_by
 MATCH (:GraphMem {uid: $claim})<-[:SUPPORTED_BY]-(f:GraphMem)
 RETURN f.uid
+
+// name: opening_claim
+MATCH (:GraphMem {uid: $uid})-[:SUPPORTED_BY]->(c:GraphMem)
+RETURN c.uid LIMIT 1

@@ -158,6 +158,14 @@ LIMIT $last // if: last
 RETURN
 // include: messages.record
 
+// name: around
+UNWIND $uids AS uid
+MATCH path = (:GraphMem {uid: uid, owner: $owner})-[:NEXT*0..10]-(m:Message)
+WHERE length(path) <= $turns AND m.withheld_by IS NULL
+WITH DISTINCT m ORDER BY m.at.epochSeconds, m.at.nanosecond, m.turn
+RETURN
+// include: messages.record
+
 // name: ids_in_session
 MATCH (:GraphMem {uid: $session})-[:HAS_MESSAGE]->(m:GraphMem)
 RETURN m.uid

@@ -19,6 +19,11 @@ MATCH (o:GraphMem)
 WHERE o.owner STARTS WITH $kind + ':' AND o.kind = $kind
 RETURN o.owner ORDER BY o.owner
 
+// name: existing
+UNWIND $uids AS uid
+MATCH (:GraphMem {uid: uid})
+RETURN uid
+
 // name: add_projects
 MATCH (o:GraphMem {uid: $owner_uid})
 // include: owners.merge_projects

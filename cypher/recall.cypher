@@ -8,7 +8,7 @@
  message: CASE WHEN n:Message THEN {
    role: n.role, speaker: n.name, length: n.length, turn: n.turn, traits: coalesce(n.traits, []),
    wording: n.wording, queued: n:GraphMemQueued, in_chat: size([(s)-[:HAS_MESSAGE]->(n) WHERE s.turns > 1 | 1]) > 0,
-   facts: [(n)<-[:STATED_IN]-(c)<-[:SUPPORTED_BY]-(f) | {id: f.uid, closed_at:
+   facts: [(n)<-[:STATED_IN]-(c)<-[:SUPPORTED_BY]-(f) | {id: f.uid, conflict: f.conflict AND f.valid_to IS NULL, overtaken: f.overtaken, closed_at:
      CASE WHEN f.valid_to IS NOT NULL AND c.stance <> 'end' AND size([(f)-[:ENDED_BY]->(c) | 1]) = 0
           THEN f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond END}]
      + [(n)<-[:DERIVED_FROM]-(s) WHERE s.source IS NOT NULL AND s.valid_to IS NOT NULL
@@ -27,7 +27,7 @@
  fact: CASE WHEN n:Fact THEN {
    valid_from: n.valid_from.epochSeconds * 1000000 + n.valid_from.microsecond,
    valid_to: n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond,
-   personal: n.personal, sources: n.recent_sources, sessions: n.recent_sessions
+   overtaken: [id IN [n.uid] WHERE n.overtaken], personal: n.personal, sources: n.recent_sources, sessions: n.recent_sessions
  } END,
  stated: CASE WHEN n:Statement THEN {
    valid_to: n.valid_to.epochSeconds * 1000000 + n.valid_to.microsecond, wording: n.wording, personal: n.personal,
@@ -133,7 +133,7 @@ CALL (starts) {
   MATCH (m)-[:NEXT*1..2]-(n)
   RETURN collect(DISTINCT n) AS around
 }
-RETURN matches, COLLECT { MATCH (o:GraphMem {uid: $scopes[0].owner}) RETURN o.kinds }[0] AS lanes,
+RETURN matches, COLLECT { UNWIND $scopes AS scope MATCH (o:GraphMem {uid: scope.owner}) RETURN o.kinds } AS lanes,
   head(COLLECT { MATCH (s:GraphMem {uid: 'store'}) RETURN s.embedder_id }) AS embedder_id, COLLECT {
   UNWIND found + [around] AS records
   UNWIND records AS n
@@ -159,7 +159,7 @@ CALL () {
   }
   MATCH (e)<-[naming:MENTIONS|SUBJECT|OBJECT]-(n)
   // A fact that a message stated is reached through that message.
-  WHERE n <> m AND (NOT n:Fact OR NOT $with_messages OR n.recent_sources = [])
+  WHERE n <> m AND (NOT n:Fact OR ((NOT $with_messages OR n.recent_sources = []) AND EXISTS { (n)<-[:PART_OF]-() }))
   RETURN uid, 'entity' AS how, n, {id: e.uid, name: e.name, mentions: mentions, leads: naming.leads} AS detail
   UNION ALL
   UNWIND $closed AS uid
@@ -168,8 +168,8 @@ CALL () {
   MATCH (f:GraphMem {series: series})
   WHERE f:Fact
   // include: facts.holds
-  UNWIND [old IN closed WHERE f.value_key = old.value_key OR old.retracted_by IN f.recent_sources OR (f.exclusive AND old.exclusive)
-          OR EXISTS { (f)-[:PREVIOUS]->(old) }] AS old
+  UNWIND [old IN closed WHERE f <> old AND f.overtaken IS NULL AND (f.value_key = old.value_key OR old.retracted_by IN f.recent_sources
+          OR (f.exclusive AND old.exclusive) OR (f.conflict AND old.overtaken) OR EXISTS { (f)-[:PREVIOUS]->(old) })] AS old
   UNWIND [f.uid] + f.recent_sources[..1] AS target
   MATCH (n:GraphMem {uid: target})
   RETURN old.uid AS uid, 'replaced' AS how, n, null AS detail

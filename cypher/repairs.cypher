@@ -44,3 +44,15 @@ MATCH (n:GraphMem {owner: $owner, kind: kind}) WHERE n.retracted_by IN $by OR n.
 REMOVE n.retracted_by, n.retracted_at, n.withheld_by
 WITH n WHERE n:Claim
 RETURN n.uid
+
+// name: values
+// For each message, the facts that share its words and held when it was said, the latest last.
+UNWIND $asked AS asked
+RETURN asked.message AS message, COLLECT {
+  CALL db.index.fulltext.queryNodes('graphmem_terms', asked.lucene, {limit: $limit}) YIELD node
+  MATCH (node)-[:PART_OF]->(f)
+  WHERE NOT f.negated AND coalesce(f.project, '') = coalesce(asked.project, '')
+    AND coalesce(f.valid_from.epochSeconds * 1000000 <= asked.at, true)
+    AND coalesce(asked.at < f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond, true)
+  RETURN f {.subject, .predicate, .object, measure: f.exclusive} ORDER BY f.at.epochMillis
+} AS facts

@@ -9,7 +9,7 @@ ORDER BY abs(coalesce(n.valid_from, n.at).epochMillis - $moment), n.turn DESC, n
 // name: by_id
 UNWIND $uids AS uid
 MATCH (n:GraphMem {uid: uid})
-WHERE n.owner IN $owners AND n.kind IN $kinds AND NOT n:Chunk
+WHERE n.owner IN $owners AND n.kind IN $kinds AND NOT n:Chunk|DocumentVersion
 RETURN
 // include: view.candidate
 AS candidate
@@ -18,7 +18,7 @@ AS candidate
 UNWIND $kinds AS kind
 CALL (kind) {
   MATCH (n:GraphMem {owner: $owner, kind: kind})
-  WHERE NOT n:Chunk AND n.uid <> $self
+  WHERE NOT n:Chunk|DocumentVersion AND n.uid <> $self
   WITH n
   // include: view.nearest_first
   RETURN collect(n) AS found
@@ -37,7 +37,7 @@ CALL (origin) {
   WHERE n.kind <> origin.kind
   RETURN n
 }
-WITH uid, n WHERE n.owner = origin.owner AND n.kind IN $kinds AND NOT n:Chunk
+WITH uid, n WHERE n.owner = origin.owner AND n.kind IN $kinds AND NOT n:Chunk|DocumentVersion
 WITH uid, n
 // include: view.nearest_first
 WITH uid, n.kind AS kind, collect(n) AS found
@@ -55,7 +55,7 @@ RETURN [key IN $details[n.kind] |
   text: left(n.text, $longest), object: left(n.object, $longest),
   said: head([(n)-[:SUPPORTED_BY]->()-[:STATED_IN]->(m:Message) WHERE m.owner = n.owner | left(m.text, $longest)]),
   expired_sources: COUNT { (n)-[:SUPPORTED_BY]->(c) WHERE c.expired IS NOT NULL },
-  valid_to: coalesce(n.valid_to, n.completed_at,
+  valid_to: coalesce(n.valid_to, n.completed_at, n.revoked_at,
     head([(newer)-[:SUPERSEDES]->(n) | newer.at]),
     head([(newer:Block|Summary)-[:PREVIOUS]->(n) | newer.valid_from]))} AS node
 

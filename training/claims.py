@@ -21,6 +21,7 @@ from benchmarks.harness import parser
 from graphmem.extraction.checking import DOUBTFUL, cues_in
 from graphmem.extraction.english.spelling import in_first_person
 from graphmem.extraction.findings import Reading
+from graphmem.extraction.gliner_tier import import_gliner
 from graphmem.extraction.records import Claim, Utterance
 from graphmem.extraction.spacy_tier import SpacyExtractor
 from graphmem.extraction.vocabulary import load_vocabulary
@@ -83,6 +84,8 @@ def fit(read: list[Reading], verdicts: Any, messages: list[str]) -> Any:
 
 def compare_with_entailment(read: list[Reading], is_false: Any, doubt: Any) -> None:
     """Would a cross-encoder that reads each English claim against its sentence be worth its time?"""
+    # That mends what DeBERTa needs of torch.
+    import_gliner()
     from sentence_transformers import CrossEncoder
 
     rows = random.Random(0).sample(

@@ -93,6 +93,22 @@ def asked() -> Task:
     return Task("asked", classes, {}, examples, reads_vectors=False, inverse_penalty=60)
 
 
+def changes() -> Task:
+    """Ordinary talk is far commoner than any change."""
+    talk = [
+        each._replace(labels=frozenset({"states"})) for each in sentences().examples if "talk" in each.labels
+    ]
+    examples = [*labelled("changes"), *talk[::3]]
+    return Task(
+        "changes",
+        ("replaces", "adds", "unsettled", "states"),
+        {},
+        examples,
+        reads_vectors=False,
+        inverse_penalty=60,
+    )
+
+
 def questions() -> Task:
     classes = ("general", "advice", "recalls", "follow_up")
     flags = dict.fromkeys(["answer", "whole", "earlier", "when", "upcoming"], classes)
@@ -251,7 +267,7 @@ def _validated(fit: Callable[[Any, Any], Fit], features: Any, labels: Any, names
 
 
 def main() -> None:
-    tasks = {task.__name__: task for task in (sentences, acts, questions, subjects, asked)}
+    tasks = {task.__name__: task for task in (sentences, acts, changes, questions, subjects, asked)}
     arguments = parser(__doc__, data=False)
     arguments.add_argument("--only", nargs="+", choices=tasks, default=list(tasks))
     arguments.add_argument("--validate", action="store_true", help="also print precision/recall, in 5 folds")

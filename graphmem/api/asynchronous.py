@@ -26,22 +26,13 @@ from graphmem.kinds.sessions.api import SessionMemory
 from graphmem.kinds.statements.api import Statements
 from graphmem.kinds.tasks.api import Tasks
 from graphmem.kinds.tool_calls.api import ToolCalls
+from graphmem.kinds.typed.api import Records
+from graphmem.kinds.typed.declaring import DeclaredTypes
 from graphmem.store.policy import Policy
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
     from langchain_core.language_models import BaseChatModel
-
-
-class AsyncSessionMemory(Facade[SessionMemory]):
-    messages = awaited(SessionMemory.messages)
-    window = awaited(SessionMemory.window)
-    summary = awaited(SessionMemory.summary)
-    summaries = awaited(SessionMemory.summaries)
-
-    @property
-    def name(self) -> str:
-        return self.sync.name
 
 
 class AsyncEvents(Facade[Events]):
@@ -54,6 +45,24 @@ class AsyncFriends(Facade[Friends]):
     end = awaited(Friends.end)
     list = awaited(Friends.list)
     history = awaited(Friends.history)
+
+
+class AsyncProfile(Facade[Profile]):
+    set = awaited(Profile.set)
+    get = awaited(Profile.get)
+    history = awaited(Profile.history)
+    refresh = awaited(Profile.refresh)
+
+
+class AsyncSessionMemory(Facade[SessionMemory]):
+    messages = awaited(SessionMemory.messages)
+    window = awaited(SessionMemory.window)
+    summary = awaited(SessionMemory.summary)
+    summaries = awaited(SessionMemory.summaries)
+
+    @property
+    def name(self) -> str:
+        return self.sync.name
 
 
 class AsyncBlocks(Facade[Blocks]):
@@ -90,6 +99,8 @@ class AsyncTasks(Facade[Tasks]):
 
 class AsyncDecisions(Facade[Decisions]):
     record = awaited(Decisions.record)
+    supersede = awaited(Decisions.supersede)
+    revoke = awaited(Decisions.revoke)
     add_outcome = awaited(Decisions.add_outcome)
     why = awaited(Decisions.why)
     similar = awaited(Decisions.similar)
@@ -105,16 +116,17 @@ class AsyncStatements(Facade[Statements]):
     retract = awaited(Statements.retract)
 
 
-class AsyncProfile(Facade[Profile]):
-    set = awaited(Profile.set)
-    get = awaited(Profile.get)
-    history = awaited(Profile.history)
-    refresh = awaited(Profile.refresh)
+class AsyncRecords(Facade[Records]):
+    upsert = awaited(Records.upsert)
+    get = awaited(Records.get)
+    find = awaited(Records.find)
 
 
 class AsyncEntities(Facade[Entities]):
     list = awaited(Entities.list)
     neighbors = awaited(Entities.neighbors)
+    path = awaited(Entities.path)
+    duplicates = awaited(Entities.duplicates)
     merge = awaited(Entities.merge)
     unmerge = awaited(Entities.unmerge)
     retype = awaited(Entities.retype)
@@ -127,6 +139,13 @@ class AsyncFacts(Facade[Facts]):
     end = awaited(Facts.end)
     retract = awaited(Facts.retract)
     rulings = awaited(Facts.rulings)
+
+
+class AsyncDeclaredTypes(Facade[DeclaredTypes]):
+    declare = awaited(DeclaredTypes.declare)
+    get = awaited(DeclaredTypes.get)
+    list = awaited(DeclaredTypes.list)
+    remove = awaited(DeclaredTypes.remove)
 
 
 class AsyncExamples(Facade[Examples]):
@@ -142,6 +161,8 @@ class AsyncPrompts(Facade[Prompts]):
     set = awaited(Prompts.set)
     get = awaited(Prompts.get)
     render = awaited(Prompts.render)
+    label = awaited(Prompts.label)
+    unlabel = awaited(Prompts.unlabel)
     list = awaited(Prompts.list)
     history = awaited(Prompts.history)
     diff = awaited(Prompts.diff)
@@ -152,55 +173,81 @@ class AsyncPrompts(Facade[Prompts]):
 
 
 class AsyncUserMemory(Facade[UserMemory]):
+    add_document = awaited(UserMemory.add_document)
+    documents = awaited(UserMemory.documents)
+    document_versions = awaited(UserMemory.document_versions)
+    read_document = awaited(UserMemory.read_document)
     facts = part(AsyncFacts, lambda sync: sync.facts)
     entities = part(AsyncEntities, lambda sync: sync.entities)
+    records = part(AsyncRecords, lambda sync: sync.records)
+    statements = part(AsyncStatements, lambda sync: sync.statements)
+    decisions = part(AsyncDecisions, lambda sync: sync.decisions)
+    tasks = part(AsyncTasks, lambda sync: sync.tasks)
+    tool_calls = part(AsyncToolCalls, lambda sync: sync.tool_calls)
+    blocks = part(AsyncBlocks, lambda sync: sync.blocks)
+    sessions = awaited(UserMemory.sessions)
+    projects = awaited(UserMemory.projects)
     add = awaited(UserMemory.add)
     wait = awaited(UserMemory.wait)
     recall = awaited(UserMemory.recall)
+    context = awaited(UserMemory.context)
     view = awaited(UserMemory.view)
     mark_used = awaited(UserMemory.mark_used)
     get = awaited(UserMemory.get)
+    turns_around = awaited(UserMemory.turns_around)
     forget = awaited(UserMemory.forget)
     reinstate = awaited(UserMemory.reinstate)
     reprocess = awaited(UserMemory.reprocess)
     erase = awaited(UserMemory.erase)
     export = awaited(UserMemory.export)
     profile = part(AsyncProfile, lambda sync: sync.profile)
-    statements = part(AsyncStatements, lambda sync: sync.statements)
-    decisions = part(AsyncDecisions, lambda sync: sync.decisions)
-    tasks = part(AsyncTasks, lambda sync: sync.tasks)
-    tool_calls = part(AsyncToolCalls, lambda sync: sync.tool_calls)
-    blocks = part(AsyncBlocks, lambda sync: sync.blocks)
     examples = part(AsyncExamples, lambda sync: sync.examples)
     friends = part(AsyncFriends, lambda sync: sync.friends)
     events = part(AsyncEvents, lambda sync: sync.events)
-    sessions = awaited(UserMemory.sessions)
-    context = awaited(UserMemory.context)
+
+    def session(self, id: str) -> AsyncSessionMemory:
+        return self._part(AsyncSessionMemory, lambda sync: sync.session(id))
 
     @property
     def user_id(self) -> str:
         return self.sync.user_id
 
-    def session(self, id: str) -> AsyncSessionMemory:
-        return self._part(AsyncSessionMemory, lambda sync: sync.session(id))
+    def in_space(self, name: str) -> AsyncSharedMemory:
+        """That shared space, with this user as the author."""
+        return self._part(AsyncSharedMemory, lambda sync: sync.in_space(name))
 
 
 class AsyncSharedMemory(Facade[SharedMemory]):
     add_document = awaited(SharedMemory.add_document)
     documents = awaited(SharedMemory.documents)
+    document_versions = awaited(SharedMemory.document_versions)
+    read_document = awaited(SharedMemory.read_document)
     facts = part(AsyncFacts, lambda sync: sync.facts)
     entities = part(AsyncEntities, lambda sync: sync.entities)
+    records = part(AsyncRecords, lambda sync: sync.records)
+    statements = part(AsyncStatements, lambda sync: sync.statements)
+    decisions = part(AsyncDecisions, lambda sync: sync.decisions)
+    tasks = part(AsyncTasks, lambda sync: sync.tasks)
+    tool_calls = part(AsyncToolCalls, lambda sync: sync.tool_calls)
+    blocks = part(AsyncBlocks, lambda sync: sync.blocks)
+    sessions = awaited(SharedMemory.sessions)
+    projects = awaited(SharedMemory.projects)
     add = awaited(SharedMemory.add)
     wait = awaited(SharedMemory.wait)
     recall = awaited(SharedMemory.recall)
+    context = awaited(SharedMemory.context)
     view = awaited(SharedMemory.view)
     mark_used = awaited(SharedMemory.mark_used)
     get = awaited(SharedMemory.get)
+    turns_around = awaited(SharedMemory.turns_around)
     forget = awaited(SharedMemory.forget)
     reinstate = awaited(SharedMemory.reinstate)
     reprocess = awaited(SharedMemory.reprocess)
     erase = awaited(SharedMemory.erase)
     export = awaited(SharedMemory.export)
+
+    def session(self, id: str) -> AsyncSessionMemory:
+        return self._part(AsyncSessionMemory, lambda sync: sync.session(id))
 
     @property
     def name(self) -> str:
@@ -216,6 +263,7 @@ class AsyncGraphMemory(MemoryFacade):
 
     prompts = part(AsyncPrompts, lambda sync: sync.prompts)
     examples = part(AsyncExamples, lambda sync: sync.examples)
+    types = part(AsyncDeclaredTypes, lambda sync: sync.types)
     spaces = awaited(GraphMemory.spaces)
     users = awaited(GraphMemory.users)
     cypher = awaited(GraphMemory.cypher)
@@ -271,8 +319,9 @@ class AsyncGraphMemory(MemoryFacade):
     def language(self) -> str:
         return self.sync.language
 
-    def shared(self, name: str) -> AsyncSharedMemory:
-        return self._part(AsyncSharedMemory, lambda sync: sync.shared(name))
+    def shared(self, name: str, *, author: str | None = None) -> AsyncSharedMemory:
+        """What is written through the result keeps `author`."""
+        return self._part(AsyncSharedMemory, lambda sync: sync.shared(name, author=author))
 
     def user(self, id: str) -> AsyncUserMemory:
         return self._part(AsyncUserMemory, lambda sync: sync.user(id))

@@ -21,6 +21,7 @@ from graphmem.extraction.records import Extractor
 from graphmem.inference.embedding import DEFAULT_MODELS
 from graphmem.kinds.examples.api import Examples
 from graphmem.kinds.prompts.api import Prompts
+from graphmem.kinds.typed.declaring import DeclaredTypes
 from graphmem.knowledge.updates import follow_policy
 from graphmem.lifecycle import exporting, integrity, reembedding, restoring
 from graphmem.registry.discovery import registered
@@ -93,10 +94,15 @@ class GraphMemory:
         """Those curated for everyone."""
         return Examples(self._services, EVERYONE)
 
-    def shared(self, name: str) -> SharedMemory:
-        return SharedMemory(
-            self._services, Owner("space", self._backend.checks.name(name, "The space's name"))
-        )
+    @property
+    def types(self) -> DeclaredTypes:
+        return DeclaredTypes(self._services, EVERYONE)
+
+    def shared(self, name: str, *, author: str | None = None) -> SharedMemory:
+        """What is written through the result keeps `author`."""
+        checks = self._backend.checks
+        owner = Owner("space", checks.name(name, "The space's name"), checks.optional_name(author, "author"))
+        return SharedMemory(self._services, owner)
 
     def spaces(self) -> list[str]:
         """The names of the shared spaces that hold anything."""

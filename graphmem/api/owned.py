@@ -2,30 +2,41 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from graphmem.api.services import Services
 from graphmem.core.errors import InvalidInput
-from graphmem.core.owners import Owner
-from graphmem.core.records import Record
+from graphmem.core.records import Record, Results
 from graphmem.core.times import Time, optional_instant
 from graphmem.ingest import writing
 from graphmem.ingest.drafts import Defaults, MessageLike, drafts_of
+from graphmem.kinds.blocks.api import Blocks
+from graphmem.kinds.decisions.api import Decisions
+from graphmem.kinds.documents.api import Documents
 from graphmem.kinds.entities.api import MOST_HOPS, Entities
 from graphmem.kinds.facts.api import Facts
+from graphmem.kinds.sessions.api import SessionMemory
+from graphmem.kinds.statements.api import Statements
+from graphmem.kinds.tasks.api import Tasks
+from graphmem.kinds.tool_calls.api import ToolCalls
+from graphmem.kinds.typed.api import Records
 from graphmem.knowledge.results import AddResult, ForgetResult
 from graphmem.lifecycle import archive, exporting
 from graphmem.messages import store as stored_messages
-from graphmem.messages.records import Message
+from graphmem.messages.records import Message, Session
+from graphmem.recall.context import Composition, hits_for, reserved_places
+from graphmem.recall.core_memory import core_memory
+from graphmem.recall.question import is_follow_up, with_turns_before
 from graphmem.recall.ranking.ranking import Ranking
-from graphmem.recall.results import Hit, Hits
+from graphmem.recall.results import Context, Hit, Hits
 from graphmem.recall.scope import CHANNELS, RELEVANT, Method, Scope
 from graphmem.recall.search import recall, search
-from graphmem.registry import forgetting, lookup
+from graphmem.registry import forgetting, indexing, lookup
 from graphmem.registry.discovery import searchable
-from graphmem.registry.groups import Group
+from graphmem.registry.spaces import spaces_named
 from graphmem.store import erasure, nodes
 from graphmem.store.checks import checked, fraction, optional_flag, several, whole_number
 from graphmem.store.filters import check_filter
@@ -35,6 +46,7 @@ from graphmem.view.graph_view import GraphView
 from graphmem.view.scene import scene_of
 
 _MOST_HITS = 1000
+_LAST_TURNS = 12
 _MOST_DRAWN = 2000
 _MOST_PENDING = 50
 _POLL_SECONDS = 0.01
@@ -69,7 +81,7 @@ class RecallOptions(TypedDict, total=False):
     """Only hits whose `relevance` is at least this, from 0 to 1. For `recall` it is 0, and otherwise 0.3."""
 
 
-class OwnedMemory(Group):
+class OwnedMemory(Documents):
     _services: Services
 
     @property
@@ -79,6 +91,44 @@ class OwnedMemory(Group):
     @property
     def entities(self) -> Entities:
         return Entities(self._services, self._owner)
+
+    @property
+    def records(self) -> Records:
+        return Records(self._services, self._owner)
+
+    @property
+    def statements(self) -> Statements:
+        return Statements(self._services, self._owner)
+
+    @property
+    def decisions(self) -> Decisions:
+        return Decisions(self._services, self._owner)
+
+    @property
+    def tasks(self) -> Tasks:
+        return Tasks(self._services, self._owner)
+
+    @property
+    def tool_calls(self) -> ToolCalls:
+        return ToolCalls(self._services, self._owner)
+
+    @property
+    def blocks(self) -> Blocks:
+        return Blocks(self._services, self._owner)
+
+    def sessions(self) -> Results[Session]:
+        """Oldest first."""
+        return Results(self._read(lambda tx: stored_messages.sessions(tx, self._owner)), Session)
+
+    def session(self, id: str) -> SessionMemory:
+        return SessionMemory(self._services, self._owner, id)
+
+    def projects(self) -> list[str]:
+        """The names of those that anything was stored in."""
+        return sorted(
+            node["name"]
+            for node in self._read(lambda tx: indexing.all_of(tx, self._owner, "project", "Project"))
+        )
 
     def add(
         self,
@@ -133,6 +183,49 @@ class OwnedMemory(Group):
         """The `k` memories that best answer the query, each with its sources, path and explanation."""
         return self._recall(query, k, self._scope(options), method_of(options, floor=0.0))[0]
 
+    def context(
+        self,
+        query: str,
+        *,
+        budget: int = 2000,
+        current_session: str | None = None,
+        in_prompt: Iterable[str] | None = None,
+        previous_turns: Iterable[str] | None = None,
+        **options: Unpack[RecallOptions],
+    ) -> Context:
+        """Text for a prompt, within `budget` tokens, dated and fenced as data.
+
+        It holds the standing instructions, the profile, the core blocks, the stored summary of
+        `current_session`, then what is relevant to the query, which may be nothing.
+        The messages of `current_session` are taken to be in the prompt already, and are left out. If only
+        some are, name those by your own ids in `in_prompt`.
+        A follow-up such as "and for Tuesday?" is read with `previous_turns`, the user's earlier turns, oldest
+        first. By default they are those of `current_session`.
+        """
+        whole_number(budget, "budget", least=0)
+        session = self._checks.optional_name(current_session, "current_session")
+        scope = self._scope(options)
+        named = [self._checks.name(id, "in_prompt") for id in several(in_prompt)]
+        seen = {stored_messages.id_of(self._owner, session, id) for id in named}
+        core, shown = self._read(
+            lambda tx: core_memory(tx, scope, session, session_in_prompt=in_prompt is None)
+        )
+        turns = [self._checks.text(turn, "previous_turns") for turn in several(previous_turns)]
+        if is_follow_up(self._checks.text(query, "The query")):
+            if session and previous_turns is None:
+                stored = self._read(
+                    lambda tx: stored_messages.in_session(tx, self._owner, session, _LAST_TURNS)
+                )
+                turns = [each.text for each in stored if each.role == "user"]
+            query = with_turns_before(query, turns)
+        method = replace(method_of(options), reserved=reserved_places(budget))
+        hits, ranking = self._recall(query, hits_for(budget) + min(len(seen | shown), 50), scope, method)
+        requested = scope.kinds if options.get("kinds") or not method.floor else ()
+        mask = self._backend.policy.for_a_model
+        context = Composition(ranking.question, budget, seen | shown, requested, mask).pack(core, hits)
+        self._services.metrics.record("context_tokens", context.tokens)
+        return context
+
     def view(
         self,
         query: str | Iterable[Hit] | None = None,
@@ -180,6 +273,11 @@ class OwnedMemory(Group):
         uid = self._checks.id(id)
         cold = archive.read_back(self._backend, self._owner, uid)
         return cold or self._read(lambda tx: lookup.get(tx, self._owner, uid))
+
+    def turns_around(self, ids: str | Record | Iterable[str | Record], turns: int = 2) -> Results[Message]:
+        """These messages with up to 10 `turns` on each side, oldest first, less what is to be forgotten."""
+        uids, reach = self._checks.ids(ids, "id"), whole_number(turns, "turns", least=0, most=10)
+        return Results(self._read(lambda tx: stored_messages.around(tx, self._owner, uids, reach)), Message)
 
     def forget(self, id: str | Record) -> ForgetResult:
         """Deletes a memory and all that was derived from it. A fact takes its source messages with it."""
@@ -247,9 +345,7 @@ class OwnedMemory(Group):
         return Scope(
             owner=self._owner,
             kinds=kinds,
-            spaces=tuple(
-                Owner("space", self._checks.name(name, "shared")) for name in several(options.get("shared"))
-            ),
+            spaces=spaces_named(self._backend, options.get("shared")),
             now=self._backend.now(),
             as_of=optional_instant(options.get("as_of"), "as_of"),
             known_at=optional_instant(options.get("known_at"), "known_at"),

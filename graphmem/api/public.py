@@ -25,8 +25,8 @@ from graphmem.extraction.gliner_tier import GlinerExtractor
 from graphmem.extraction.records import Claim, Extraction, Extractor, Mention, Utterance
 from graphmem.extraction.spacy_tier import SpacyExtractor
 from graphmem.kinds.blocks.records import Block, Evicted
-from graphmem.kinds.decisions.records import Decision, DecisionList, Outcome
-from graphmem.kinds.documents.records import Document, Section
+from graphmem.kinds.decisions.records import Decision, DecisionList, EarlierDecision, Outcome
+from graphmem.kinds.documents.records import Document, DocumentVersion, Section
 from graphmem.kinds.examples.records import CypherAnswer, Example, FewShot
 from graphmem.kinds.people.records import Event, Friendship
 from graphmem.kinds.prompts.records import Feedback, PromptDiff, PromptVersion, RenderedPrompt
@@ -35,7 +35,18 @@ from graphmem.kinds.sessions.window import Window
 from graphmem.kinds.statements.records import Statement
 from graphmem.kinds.tasks.records import Task
 from graphmem.kinds.tool_calls.records import LedgerStats, ToolCall, ToolConflict, ToolStats
-from graphmem.knowledge.records import Entity, Fact, Neighbor, ProfileVersion, Ruling
+from graphmem.kinds.typed.api import UpsertResult
+from graphmem.knowledge.declarations import DeclaredField, DeclaredType, EntityType, RelationType
+from graphmem.knowledge.records import (
+    Duplicate,
+    Entity,
+    EntityRecord,
+    Fact,
+    Neighbor,
+    ProfileVersion,
+    RecordList,
+    Ruling,
+)
 from graphmem.knowledge.results import AddResult, FactList, ForgetResult
 from graphmem.messages.records import Message, Session, Source
 from graphmem.recall.results import Context, Hit, Hits, Step
@@ -60,8 +71,15 @@ __all__ = [
     "CypherAnswer",
     "Decision",
     "DecisionList",
+    "DeclaredField",
+    "DeclaredType",
     "Document",
+    "DocumentVersion",
+    "Duplicate",
+    "EarlierDecision",
     "Entity",
+    "EntityRecord",
+    "EntityType",
     "Event",
     "Evicted",
     "Example",
@@ -99,6 +117,8 @@ __all__ = [
     "PromptVersion",
     "QueryError",
     "Record",
+    "RecordList",
+    "RelationType",
     "RenderedPrompt",
     "Results",
     "Rows",
@@ -118,6 +138,7 @@ __all__ = [
     "ToolConflict",
     "ToolStats",
     "Unavailable",
+    "UpsertResult",
     "UserMemory",
     "Utterance",
     "Violation",

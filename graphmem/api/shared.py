@@ -1,11 +1,10 @@
 """`memory.shared(name)`"""
 
 from graphmem.api.owned import OwnedMemory
-from graphmem.kinds.documents.api import Documents
 
 
-class SharedMemory(OwnedMemory, Documents):
-    """Knowledge that any user reads by naming it in `shared=`."""
+class SharedMemory(OwnedMemory):
+    """A team's memory. Any user reads it by naming it in `shared=`."""
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """Whose memory a node is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, cast
 
 from graphmem.core.ids import derived_id
@@ -10,6 +10,8 @@ from graphmem.core.ids import derived_id
 class Owner:
     kind: Literal["user", "space", "global"]
     name: str
+    author: str | None = field(default=None, compare=False)
+    """Who is writing, in a shared space."""
 
     @classmethod
     def from_key(cls, key: str) -> "Owner":

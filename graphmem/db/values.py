@@ -16,7 +16,7 @@ def native_time(value: DateTime) -> datetime:
 def fields(properties: dict[str, Any]) -> dict[str, Any]:
     """A node's properties as a record's fields: `uid` is the id, and times are datetimes."""
     return {
-        "id" if key == "uid" else key: native_time(value) if type(value) is DateTime else value
+        "id" if key == "uid" else key: plain(value) if type(value) in (DateTime, Date) else value
         for key, value in properties.items()
     }
 

@@ -6,21 +6,29 @@ from datetime import datetime
 from graphmem.extraction.findings import Reading
 from graphmem.extraction.passing import lapse_of, next_midnight
 from graphmem.extraction.records import Claim, Utterance
-from graphmem.inference.classifier import classifier, labels_of
+from graphmem.inference.classifier import change_in, classifier, labels_of
+from graphmem.text.counts import versioned
 from graphmem.text.dates import find_dates
 from graphmem.text.inflection import is_past
-from graphmem.text.predicates import PERSONAL, SINGLE_VALUED, is_among
+from graphmem.text.predicates import HABITS, PERSONAL, SINGLE_VALUED, is_among
 
 DOUBTFUL = 0.1
 """A wrong fact is worse than none, and the sentence is kept as a statement anyway."""
 _DOUBTFUL_IF_IT_REPLACES = 0.25
 """To drop a new home or an ending would leave the stale fact standing."""
 _DOUBTFUL_IF_TERSE = 0.6
+_OF_THINGS = ("has", "is")
+_DOUBTFUL_IF_UNUSUAL = 0.035
+"""Where the predicate is just the sentence's verb, four times as many facts are false."""
+_DOUBTFUL_IF_CUT = 0.01
+"""Most false facts are true words that were parted from the rest of their phrase."""
+MID_PHRASE, GOES_ON, POINTS_BACK = "fragment:mid-phrase", "fragment:goes on", "fragment:points back"
 _DOUBTFUL_IN_A_NOTE = 0.9
 _TERSE_SENTENCE, _TERSE_MESSAGE = 12, 20
 """In words. Who says no more than this usually means to state a fact, and in a note nearly always."""
 _BESIDE = 10
 _PASSING = 0.55
+_LIKELY = 0.5
 
 
 def checked(readings: Iterable[Reading], message: Utterance) -> Iterator[Claim]:
@@ -32,7 +40,7 @@ def checked(readings: Iterable[Reading], message: Utterance) -> Iterator[Claim]:
         end = None
         if claim.stance == "assert" and not claim.valid_to:
             end = _end_of(claim, sentence, message.at, passes=likely["passing"] > _PASSING)
-        yield claim.model_copy(update={"valid_to": end}) if end else claim
+        yield _with_certainty(claim.model_copy(update={"valid_to": end}) if end else claim, sentence)
 
 
 def cues_in(message: str, reading: Reading) -> set[str]:
@@ -47,10 +55,33 @@ def _is_terse(message: str, reading: Reading) -> bool:
 
 
 def _most_doubt(reading: Reading, message: Utterance) -> float:
+    claim, cues = reading.claim, reading.cues
+    replaces = claim.stance == "end" or claim.measure or is_among(claim.predicate, SINGLE_VALUED)
+    is_usual = replaces or is_among(claim.predicate, PERSONAL | HABITS)
     if _is_terse(message.text, reading):
-        return _DOUBTFUL_IF_TERSE if message.session else _DOUBTFUL_IN_A_NOTE
-    replaces = reading.claim.stance == "end" or is_among(reading.claim.predicate, SINGLE_VALUED)
-    return _DOUBTFUL_IF_IT_REPLACES if replaces else DOUBTFUL
+        if not message.session:
+            return _DOUBTFUL_IN_A_NOTE
+        if POINTS_BACK not in cues:
+            return (
+                _DOUBTFUL_IF_TERSE if is_usual or claim.predicate in _OF_THINGS else _DOUBTFUL_IF_IT_REPLACES
+            )
+    if replaces and not (POINTS_BACK in cues and claim.stance == "end"):
+        return _DOUBTFUL_IF_IT_REPLACES
+    is_an_activity = claim.object.partition(" ")[0].endswith("ing")
+    if cues & {MID_PHRASE, POINTS_BACK, GOES_ON} and (is_an_activity or replaces or not is_usual):
+        return _DOUBTFUL_IF_CUT
+    return DOUBTFUL if is_usual else _DOUBTFUL_IF_UNUSUAL
+
+
+def _with_certainty(claim: Claim, sentence: str) -> Claim:
+    """A second owner or version replaces the first only if the sentence tells of a change."""
+    if claim.stance != "assert" or not (
+        claim.tentative or (claim.predicate == "uses" and versioned(claim.object))
+    ):
+        return claim
+    likely = change_in(sentence)
+    adds = claim.additive or likely["adds"] > _LIKELY
+    return claim.model_copy(update={"tentative": not adds and likely["replaces"] < _LIKELY, "additive": adds})
 
 
 def common_cues(claim: Claim, sentence: str, speaker: str | None) -> set[str]:

@@ -11,7 +11,7 @@ from graphmem.extraction.records import Utterance
 from graphmem.inference.classifier import classifier, labels_of
 from graphmem.text.chunking import sentences
 from graphmem.text.counts import NUMBER
-from graphmem.text.cues import language_of
+from graphmem.text.cues import cues, language_of
 from graphmem.text.dates import find_dates
 from graphmem.text.terms import terms
 
@@ -19,6 +19,8 @@ _POSSIBLE = 0.3
 """Enough, since its words must also fit an earlier claim."""
 _ENDS = 0.6
 _LONGEST_VALUE = 5
+_FEW_CUES = 7
+"""Of two words, the classifier knows too little."""
 _LEAD_IN = regex.compile(
     r"^.*\b(?:meant?(?: to (?:say|write|type))?|make (?:that|it)|it(?:'?s| is| was)"
     r"|should (?:be|have (?:been|said))|typo|correction|rather|actually|sorry|oops|wait|scratch that)\b"
@@ -85,6 +87,7 @@ def endings_in(text: str) -> list[str]:
         each
         for each in own_sentences(text)
         if labels_of(each)["ends"] > _ENDS > 2 * labels_of(each)["instruction"]
+        and len(cues(each)) > _FEW_CUES
     ]
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
+from itertools import zip_longest
 from typing import NamedTuple
 
 from graphmem.extraction.records import ANIMAL, USER, Claim, Extraction, Mention, Stance
 from graphmem.text.dates import DateMention
 from graphmem.text.names import name_key
+from graphmem.text.predicates import STAGE
 
 LONGEST_NAME = 120
 
@@ -22,7 +24,8 @@ def validity(stance: Stance, dates: list[DateMention], now: datetime, *, bygone:
     by_role = {date.role: date for date in reversed(dates)}
     since, until = by_role.get("since"), by_role.get("until")
     # In "on a Saturday in May" the later date places the earlier one.
-    during = next((date for date in reversed(dates) if date.role == "in"), None)
+    days = [date for date in dates if date.role == "in"]
+    during = next((a for a, b in zip_longest(days, days[1:]) if not b or b.first > a.last + 2), None)
     if (span := by_role.get("between")) and span.closing:
         end = span.closing if span.moment < span.closing <= now else span.period.end
         return Validity("assert" if bygone else stance, span.moment, end)
@@ -88,6 +91,7 @@ class Findings:
         *,
         additive: bool = False,
         measure: bool = False,
+        tentative: bool = False,
     ) -> None:
         if self.speaker is None or name_key(subject) == name_key(value):
             return
@@ -98,6 +102,7 @@ class Findings:
                 object=value,
                 additive=additive,
                 measure=measure,
+                tentative=tentative and when.stance == "assert",
                 **when._asdict(),
             )
             self._claims[claim] = None
@@ -111,8 +116,15 @@ class Findings:
 
     def extraction(self, claims: Iterable[Claim]) -> Extraction:
         named = dict.fromkeys(map(self._under_full_names, claims))
+        # A title or a stage has capitals, and is no entity.
+        values = {claim.object for claim in named if claim.predicate in ("works_as", STAGE)}
         return Extraction(
-            entities=tuple(mention for key, mention in self._mentions.items() if key not in self._aliases),
+            entities=tuple(
+                mention
+                for key, mention in self._mentions.items()
+                if key not in self._aliases
+                and values.isdisjoint([mention.name, mention.name.partition(" of ")[0]])
+            ),
             claims=tuple(claim for claim in named if claim.subject != claim.object),
         )
 

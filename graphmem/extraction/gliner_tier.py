@@ -66,19 +66,24 @@ class GlinerExtractor:
     def extract(self, messages: Sequence[Utterance]) -> list[Extraction]:
         extractions = self._base.extract(messages)
         with self._lock:
-            spans = self._find([message.text for message in messages])
+            declared = {name.replace("_", " "): name for message in messages for name in message.entity_types}
+            spans = self._find([message.text for message in messages], declared)
         return [_merged(extraction, found) for extraction, found in zip(extractions, spans, strict=True)]
 
-    def _find(self, texts: list[str]) -> list[list[Mention]]:
+    def _find(self, texts: list[str], declared: dict[str, str]) -> list[list[Mention]]:
         windows = [(n, *window) for n, text in enumerate(texts) for window in _windows(text)]
         found: list[list[Mention]] = [[] for _ in texts]
         if windows:
             results = self._model.inference(
-                [text for _, text, _ in windows], self._types, threshold=self._threshold
+                [text for _, text, _ in windows],
+                list(dict.fromkeys([*declared, *self._types])),
+                threshold=self._threshold,
             )
             for (n, _, own), spans in zip(windows, results, strict=True):
                 found[n] += [
-                    Mention(name=" ".join(span["text"].split()), type=span["label"])
+                    Mention(
+                        name=" ".join(span["text"].split()), type=declared.get(span["label"], span["label"])
+                    )
                     for span in spans
                     if span["start"] in own
                 ]

@@ -9,12 +9,12 @@ from pydantic import BaseModel, ValidationError
 
 from graphmem.extraction import control
 from graphmem.extraction.proposals import (
-    Answer,
     Grounding,
     ProposedClaim,
     ProposedDecision,
     Superseded,
     Verdict,
+    answer_with,
 )
 from graphmem.extraction.records import USER, Claim, Extraction, Utterance
 from graphmem.inference.llm import ChatModel
@@ -54,6 +54,9 @@ A decision is a choice that was made: {{"message": its number, "text": what was 
 "alternatives": [what was rejected], "constraints": [what limited the choice]}}.
 Keep to the words of the message, in its language. Copy names, numbers, dates and decisions exactly.
 Reuse the predicates of the known facts, or these: {", ".join(sorted(PERSONAL))}."""
+_WITH_TYPES = """The application has its own types, listed under "Types", with their fields and relations \
+indented. Use their names as "subject_type" and "object_type", a field's or relation's name as the \
+predicate, and one of the listed values where there are any."""
 
 
 def cost_of(role: str, text: str) -> int:
@@ -62,9 +65,14 @@ def cost_of(role: str, text: str) -> int:
 
 
 def propose(
-    llm: ChatModel, messages: Sequence[Utterance], found: Sequence[Extraction], known: Mapping[str, Claim]
+    llm: ChatModel,
+    messages: Sequence[Utterance],
+    found: Sequence[Extraction],
+    known: Mapping[str, Claim],
+    types: str = "",
 ) -> tuple[list[Grounding], LlmUsage]:
     """`known` holds each known fact's line, with the claim that would end it.
+    `types` describes the declared ones.
 
     A call that fails raises `ModelError`. An answer that is of no use only changes nothing.
     """
@@ -73,9 +81,9 @@ def propose(
         _line(control.NUMBER, speaker=USER, text=control.TEXT, claims=controls),
         *_listing(messages, found),
     ]
-    reply = ask_once(
-        llm, _TASK, {"Known facts": "\n".join(known) or "None.", "Messages": "\n".join(lines)}, Answer
-    )
+    data = {"Known facts": "\n".join(known) or "None.", "Messages": "\n".join(lines)}
+    task, data = (f"{_TASK}\n{_WITH_TYPES}", {"Types": types} | data) if types else (_TASK, data)
+    reply = ask_once(llm, task, data, answer_with(messages[0].entity_types))
     listed = {shape: _listed(reply.value, key) for key, shape in _PARTS.items()}
     proposals = [_valid(shape, each) for shape, some in listed.items() for each in some or ()]
     trusted = control.is_passed(controls, [each for each in proposals if isinstance(each, Verdict)])

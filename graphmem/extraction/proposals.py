@@ -3,10 +3,11 @@
 import unicodedata
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
 import regex
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from graphmem.extraction.own_words import parts_of
 from graphmem.extraction.passages import last_question
@@ -16,6 +17,7 @@ from graphmem.text.names import name_key
 from graphmem.text.predicates import normalise_predicate
 from graphmem.text.terms import terms
 
+_USUAL_TYPES = ("person", "place", "organization", "thing", "value")
 _SPEAKER = frozenset({USER, "i", "me", "speaker", "나", "저", "사용자"})
 _PRONOUNS = frozenset("i me you he him she her it we us they them this that".split())
 _PREDICATE = regex.compile(r"\p{L}[\p{L}\d]*(?:_[\p{L}\d]+){0,5}")
@@ -33,7 +35,8 @@ class ProposedClaim(_Proposal):
     subject: str
     predicate: str
     object: str
-    object_type: Literal["person", "place", "organization", "thing", "value"] = "value"
+    object_type: str = "value"
+    subject_type: str = ""
     stance: Stance = "assert"
     when: str = ""
 
@@ -56,13 +59,25 @@ class Superseded(_Proposal):
     fact: str
 
 
-class Answer(BaseModel):
-    """What is worth remembering from the messages."""
-
-    verdicts: list[Verdict] = Field(min_length=1)
-    claims: list[ProposedClaim]
-    superseded: list[Superseded]
-    decisions: list[ProposedDecision]
+@cache
+def answer_with(declared: tuple[str, ...]) -> type[BaseModel]:
+    """The schema that constrains the model."""
+    types: Any = Literal[(*dict.fromkeys((*declared, *_USUAL_TYPES)),)]
+    own: dict[str, Any] = {
+        name: (field.annotation, field) for name, field in ProposedClaim.model_fields.items()
+    }
+    own |= {"object_type": (types, "value"), "subject_type": (types, "thing")}
+    claim: Any = create_model(
+        "ProposedClaim", **{n: each for n, each in own.items() if declared or n != "subject_type"}
+    )
+    return create_model(
+        "Answer",
+        __doc__="What is worth remembering from the messages.",
+        verdicts=(list[Verdict], Field(min_length=1)),
+        claims=(list[claim], ...),
+        superseded=(list[Superseded], ...),
+        decisions=(list[ProposedDecision], ...),
+    )
 
 
 def stands_in(words: str, text: str) -> bool:
@@ -150,8 +165,15 @@ class Grounding:
                 if self._says(proposal.subject) and (speaker or self._message.role != "user")
                 else None
             )
-        if not (subject and _PREDICATE.fullmatch(predicate) and self._bears_out(proposal.object)):
+        declared = self._message.entity_types
+        is_well_formed = _PREDICATE.fullmatch(predicate) and proposal.object_type in (
+            *_USUAL_TYPES,
+            *declared,
+        )
+        if not (subject and is_well_formed and self._bears_out(proposal.object)):
             return False
+        if proposal.subject_type in declared and subject != speaker:
+            self.entities.append(Mention(name=subject, type=proposal.subject_type))
         start, end = self._validity(proposal)
         claim = Claim(
             subject=subject,

@@ -25,6 +25,8 @@ class Utterance(Message):
     """Who "I" is: `USER`, a named speaker, or None when it is nobody to remember, as for an assistant."""
     previous: "Utterance | None" = None
     """The turn before this one in its session, itself without a `previous`."""
+    entity_types: tuple[str, ...] = ()
+    """The names of those that the store has declared."""
 
 
 class Mention(Frozen):
@@ -48,6 +50,8 @@ class Claim(Frozen):
     """Said with "also": the value joins the others even if the predicate is single-valued."""
     measure: bool = False
     """The object is the subject's quantity or setting, so it replaces the last such value."""
+    tentative: bool = False
+    """It may replace the value that holds, or stand beside it. Both are then marked as in conflict."""
     valid_from: datetime | None = None
     """When the assertion, denial or ending took effect. None means when it was said."""
     valid_to: datetime | None = None

@@ -40,6 +40,7 @@ class Lexicon(Frozen):
     starts: Meanings
     stops: Meanings
     events: Meanings
+    duties: Meanings
     attributes: Meanings
     favourites: Meanings
     roles: Meanings

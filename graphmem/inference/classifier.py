@@ -65,3 +65,9 @@ def labels_of(sentence: str) -> Labels:
     """By its wording alone. Several readers ask about each sentence."""
     found = cues(sentence)
     return classifier("sentences").by_cues(found) | classifier("acts").by_cues(found)
+
+
+@lru_cache(maxsize=2048)
+def change_in(sentence: str) -> Labels:
+    """Whether it "replaces" a value, "adds" one, leaves that "unsettled", or only "states" something."""
+    return classifier("changes")(sentence)

@@ -12,7 +12,7 @@ from graphmem.core.times import optional_instant
 from graphmem.extraction.records import USER, Claim, Extraction, Extractor
 from graphmem.extraction.running import extract, is_name, usable_mentions
 from graphmem.inference.embedding import Embedder
-from graphmem.ingest.hearing import Heard
+from graphmem.ingest.hearing import UNNAMED, Heard, is_about_nobody
 from graphmem.knowledge.claims import SourcedClaim
 from graphmem.knowledge.entities import Link
 from graphmem.knowledge.updates import Analysis
@@ -49,16 +49,21 @@ def analyse(owner: Owner, batch: Sequence[Heard], embedder: Embedder, extractor:
 def revised(analysis: Analysis, owner: Owner, extraction: Extraction, embedder: Embedder) -> Analysis:
     """The same message with other claims. What was embedded stays."""
     new = analysis_of(owner, Heard(analysis.unread, analysis.utterance), extraction)
-    wanted = {chunk.id for chunk in new.chunks}
+    new = replace(new, chunks=analysis.chunks, decisions=analysis.decisions, repair=analysis.repair)
+    return with_claims(new, owner, new.said, embedder)
+
+
+def with_claims(analysis: Analysis, owner: Owner, said: list[SourcedClaim], embedder: Embedder) -> Analysis:
+    wanted = {chunk.id: chunk for each in said for chunk in each.chunks(owner)}
     kept = {chunk.id: chunk for chunk in analysis.chunks if chunk.kind != "fact" or chunk.id in wanted}
-    more = chunks.embedded(embedder, [chunk for chunk in new.chunks if chunk.id not in kept])
-    return replace(new, chunks=[*kept.values(), *more], decisions=analysis.decisions, repair=analysis.repair)
+    more = chunks.embedded(embedder, [chunk for uid, chunk in wanted.items() if uid not in kept])
+    return replace(analysis, said=said, chunks=[*kept.values(), *more])
 
 
 def analysis_of(owner: Owner, heard: Heard, extraction: Extraction) -> Analysis:
     """Its chunks are those of the claims alone, and have no vectors yet."""
     unread, message = heard.unread, heard.unread.message
-    mentions = usable_mentions(extraction)
+    mentions = [each for each in usable_mentions(extraction) if UNNAMED not in each.name]
     entity_keys = {name_key(name) for each in mentions for name in (each.name, *each.aliases)} | {USER}
     source = Source(id=message.id, message_id=message.message_id, session=message.session)
     said = [
@@ -72,9 +77,10 @@ def analysis_of(owner: Owner, heard: Heard, extraction: Extraction) -> Analysis:
             thread=unread.thread,
             turn=unread.turn,
             borrowed_from=_borrowed_from(unread, claim.subject, claim.object),
+            author=message.name if owner.kind == "space" else None,
         )
         for number, claim in enumerate(dict.fromkeys(map(tidied, extraction.claims)))
-        if _is_usable(claim) and not _tells_a_secret(claim, heard)
+        if _is_usable(claim) and not _tells_a_secret(claim, heard) and not is_about_nobody(claim)
     ]
     # A speaker is the subject of most of their claims, so that would link nothing in particular.
     speakers = {USER, name_key(message.name or USER)}

@@ -120,6 +120,7 @@ def _properties(owner: Owner, message: Message, now: datetime, lease: str | None
         "owner": owner.key,
         "kind": "message",
         "recorded_at": now,
+        "is_error": message.is_error or None,
         "ttl_seconds": message.ttl and message.ttl.total_seconds(),
         "digest": messages.digest(message),
         "wording": _wording(message),

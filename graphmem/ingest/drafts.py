@@ -108,7 +108,7 @@ def _message(item: Any, what: str, owner: Owner, defaults: Defaults, checks: Che
         message_id=message_id,
         text=checks.text("" if content is None else content, what),
         role=_ROLES[role],
-        name=name("name"),
+        name=name("name") or (owner.author if _ROLES[role] == "user" else None),
         at=defaults.at if given.get("at") is None else instant(given["at"], f"{what}'s at"),
         session=session,
         project=name("project") or defaults.project,
@@ -116,6 +116,7 @@ def _message(item: Any, what: str, owner: Owner, defaults: Defaults, checks: Che
         blocks=blocks,
         tool_calls=_tool_calls(given, f"{what}'s tool_calls", checks),
         tool_call_id=name("tool_call_id"),
+        is_error=given.get("status") == "error" or given.get("is_error") is True,
         **defaults.keeping,
     )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphmem.core.owners import Owner
 from graphmem.extraction.own_words import Frame, frame_after
-from graphmem.extraction.records import USER, Utterance
+from graphmem.extraction.records import USER, Claim, Utterance
 from graphmem.messages.records import Message
 from graphmem.messages.store import QueuedMessage
 from graphmem.text.fencing import without_recalled
@@ -16,6 +16,8 @@ from graphmem.text.secrets import Mask
 
 _LONGEST_PAUSE = timedelta(hours=6)
 """A game that nobody ends is over after this."""
+UNNAMED = "someone unnamed"
+"""Who writes in a shared space without a name. What they say of other things still counts."""
 
 
 class Heard(NamedTuple):
@@ -26,8 +28,8 @@ class Heard(NamedTuple):
 class Hearing:
     """Follows one owner's messages in order, since a turn can say how the next ones are meant."""
 
-    def __init__(self, owner: Owner, mask: Mask) -> None:
-        self._owner, self._mask = owner, mask
+    def __init__(self, owner: Owner, mask: Mask, entity_types: tuple[str, ...]) -> None:
+        self._owner, self._mask, self._entity_types = owner, mask, entity_types
         self._frames: dict[str, Frame | None] = {}
 
     def __call__(self, batch: Sequence[QueuedMessage]) -> list[Heard]:
@@ -35,6 +37,8 @@ class Hearing:
 
     def _heard(self, unread: QueuedMessage) -> Heard:
         said = utterance_of(self._owner, unread.message, unread.previous, self._mask)
+        if said and self._entity_types:
+            said = said.model_copy(update={"entity_types": self._entity_types})
         if said is None or said.speaker is None:
             return Heard(unread, said)
         before = self._frame_before(unread)
@@ -59,9 +63,13 @@ def utterance_of(owner: Owner, message: Message, previous: Message | None, mask:
         return None
     if message.role == "assistant":
         speaker = None
-    elif message.name and name_key(message.name) != name_key(owner.name):
+    elif message.name and (owner.kind == "space" or name_key(message.name) != name_key(owner.name)):
         speaker = message.name
     else:
-        speaker = USER if owner.kind == "user" else None
+        speaker = USER if owner.kind == "user" else UNNAMED
     before = previous and utterance_of(owner, previous, None, mask)
     return Utterance(**dict(message) | {"text": mask(text)}, speaker=speaker, previous=before)
+
+
+def is_about_nobody(claim: Claim) -> bool:
+    return UNNAMED in claim.subject or UNNAMED in claim.object

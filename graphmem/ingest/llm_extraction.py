@@ -13,6 +13,7 @@ from graphmem.inference.llm import ChatModel
 from graphmem.ingest.analysis import revised, tidied
 from graphmem.ingest.hearing import Heard
 from graphmem.knowledge import entities
+from graphmem.knowledge.declarations import Types
 from graphmem.knowledge.updates import Analysis
 from graphmem.store.backend import Backend
 from graphmem.store.reports import LlmUsage
@@ -35,7 +36,9 @@ def one_call_each(batch: Sequence[Heard]) -> Iterator[list[Heard]]:
     yield part
 
 
-def with_llm(backend: Backend, llm: ChatModel, owner: Owner, analyses: list[Analysis]) -> list[Analysis]:
+def with_llm(
+    backend: Backend, llm: ChatModel, owner: Owner, analyses: list[Analysis], types: Types
+) -> list[Analysis]:
     """The same analyses, with the LLM's rulings. A repair is settled already."""
     asked = [(each, each.utterance) for each in analyses if each.utterance and not each.repair]
     if not asked:
@@ -43,7 +46,11 @@ def with_llm(backend: Backend, llm: ChatModel, owner: Owner, analyses: list[Anal
     known = _related_facts(backend, owner, [analysis for analysis, _ in asked])
     try:
         additions, usage = llm_tier.propose(
-            llm, [utterance for _, utterance in asked], [analysis.extraction for analysis, _ in asked], known
+            llm,
+            [utterance for _, utterance in asked],
+            [analysis.extraction for analysis, _ in asked],
+            known,
+            "\n".join(types.lines()),
         )
     except ModelError:
         _count(backend, owner, LlmUsage(llm_calls=1))

@@ -7,7 +7,6 @@ from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
 
 from graphmem.core.batching import batches
 from graphmem.core.errors import GraphMemError, IncompleteWrite, ModelError
@@ -20,11 +19,15 @@ from graphmem.inference.llm import required
 from graphmem.inference.rate_limits import retry_after
 from graphmem.ingest.analysis import analyse
 from graphmem.ingest.appending import Draft
+from graphmem.ingest.changing import with_known_values
+from graphmem.ingest.conforming import conformed
 from graphmem.ingest.hearing import Heard, Hearing
 from graphmem.ingest.intake import Intake
 from graphmem.ingest.llm_extraction import one_call_each, with_llm
 from graphmem.ingest.repairing import Repairing
 from graphmem.ingest.writing import Written, write
+from graphmem.knowledge import types
+from graphmem.knowledge.declarations import Types
 from graphmem.knowledge.records import Fact
 from graphmem.knowledge.results import AddResult
 from graphmem.knowledge.updates import Analysis
@@ -137,32 +140,40 @@ class Pipeline:
 
         One that a model fails on holds up no other.
         """
+        declared = self._backend.read(types.load)
+        hear = Hearing(owner, self._backend.policy.for_a_model, tuple(declared.entities))
         with ThreadPoolExecutor(1) as writer:
             written = writer.submit(lambda: None)
-            for batch in self._unread(owner, sizes, outcome, rereading):
+            for batch in self._unread(owner, hear, sizes, outcome, rereading):
                 analyses, stopped = self._read(owner, batch, outcome)
-                written.result()
-                analyses[:1] = [self._repaired(owner, first) for first in analyses[:1]]
-                # The LLM comes after the retries, so that they never multiply its calls.
-                if self._llm is not None:
-                    analyses = with_llm(self._backend, self._llm, owner, analyses)
-                derived = self._derived(owner, analyses)
-                written = writer.submit(copy_context().run, self._store, owner, analyses, derived, outcome)
+                for part in _from_each_repair(analyses):
+                    written.result()
+                    settled = self._settled(owner, part, declared)
+                    derived = self._derived(owner, settled)
+                    written = writer.submit(copy_context().run, self._store, owner, settled, derived, outcome)
                 if stopped:
                     written.result()
                     raise stopped
             written.result()
 
+    def _settled(self, owner: Owner, analyses: list[Analysis], declared: Types) -> list[Analysis]:
+        """What they mean, given all that was said before."""
+        analyses[:1] = [self._repaired(owner, analyses[0])]
+        analyses = with_known_values(self._backend, owner, analyses)
+        # The LLM comes after the retries, so that they never multiply its calls.
+        if self._llm is not None:
+            analyses = with_llm(self._backend, self._llm, owner, analyses, declared)
+        return conformed(self._backend, owner, declared, analyses) if declared else analyses
+
     def _unread(
-        self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome, rereading: str | None
+        self, owner: Owner, hear: Hearing, sizes: Mapping[str, int], outcome: Outcome, rereading: str | None
     ) -> Iterator[list[Heard]]:
-        hear = Hearing(owner, self._backend.policy.for_a_model)
         for ids in batches(sizes, sizes.__getitem__):
             batch = self._backend.read(partial(messages.unread, owner=owner, ids=ids, rereading=rereading))
             outcome.done.update(set(ids) - {each.message.id for each in batch})
             self._warn_if_unreadable(batch)
-            for part in _from_each_repair(hear(batch)):
-                yield from [part] if self._llm is None else one_call_each(part)
+            if batch:
+                yield from [hear(batch)] if self._llm is None else one_call_each(hear(batch))
 
     def _warn_if_unreadable(self, batch: Sequence[QueuedMessage]) -> None:
         encoder = self._backend.embedder().name
@@ -224,10 +235,16 @@ class Pipeline:
         return analyses, None
 
 
-def _from_each_repair(batch: Sequence[Heard]) -> Iterator[list[Heard]]:
-    """A repair starts a batch, since what it refers to must be written first."""
-    starts = [n for n, each in enumerate(batch) if n and each.utterance and may_repair(each.utterance)]
-    return (list(batch[start:end]) for start, end in pairwise([0, *starts, len(batch)]) if start < end)
+def _from_each_repair(analyses: Sequence[Analysis]) -> Iterator[list[Analysis]]:
+    """A repair starts a write of its own, since what it refers to must be written first."""
+    part: list[Analysis] = []
+    for each in analyses:
+        if part and each.utterance and may_repair(each.utterance):
+            yield part
+            part = []
+        part.append(each)
+    if part:
+        yield part
 
 
 def _draft_batches(drafts: Sequence[Draft]) -> Iterator[list[Draft]]:

@@ -46,6 +46,7 @@ def write(locked: Locked, analyses: Sequence[Analysis], derived: Sequence[Derive
         said,
         [mention for analysis in analyses for mention in analysis.mentions],
         [link for analysis in analyses for link in analysis.links],
+        {name for analysis in analyses for name in analysis.declared},
     )
     resolution.prune(locked, unnamed)
     for derive in derived:

@@ -1,6 +1,7 @@
 """Claims: what was said. A stored claim's words never change."""
 
-from collections.abc import Collection, Iterable, Sequence
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
@@ -12,11 +13,12 @@ from graphmem.extraction.records import USER, Action, Claim
 from graphmem.knowledge import entities
 from graphmem.knowledge.phrasing import phrase
 from graphmem.knowledge.timeline import EVERY_VALUE
+from graphmem.knowledge.values import Value
 from graphmem.messages.records import Source
 from graphmem.store import nodes
 from graphmem.store.chunks import EVERYWHERE, Chunk, scope_token
 from graphmem.store.owners import Locked
-from graphmem.text.counts import counted
+from graphmem.text.counts import counted, versioned
 from graphmem.text.inflection import is_past
 from graphmem.text.names import name_key
 from graphmem.text.predicates import PERSONAL, is_among
@@ -27,6 +29,7 @@ BY_CALLER = "caller"
 BY_REREADING = "rereading"
 """The words were edited or misread, so their message is not at fault."""
 _NEWS = timedelta(days=100)
+_CLOSE_OTHERS = ("measure", "counts", "replaces")
 
 
 @dataclass(frozen=True)
@@ -45,16 +48,29 @@ class SourcedClaim:
     model: str | None = None
     ruling: Action | None = None
     """What that model did."""
+    subject_id: str | None = None
+    object_id: str | None = None
+    value_key: str | None = None
+    """These three are given where a name would not do, as for a record."""
+    value: Value | None = None
+    is_field: bool = False
+    replaces: bool = False
+    metadata: Mapping[str, Any] | None = None
+    author: str | None = None
+    searched: bool = True
+    """What is upserted is found through its record."""
 
     @property
     def text(self) -> str:
         claim = self.claim
-        return phrase(claim.subject, claim.predicate, claim.object, claim.stance == "deny")
+        return phrase(
+            claim.subject, claim.predicate, claim.object, claim.stance == "deny", is_field=self.is_field
+        )
 
     def statement_id(self, owner: Owner) -> str | None:
         """Claims that say the same share one chunk, however often it is repeated."""
         claim = self.claim
-        if not claim.object:
+        if not claim.object or not self.searched:
             return None
         words = name_key(claim.subject), claim.predicate, name_key(claim.object), claim.stance == "deny"
         return owner.id_for("statement", *words, self._scope)
@@ -86,7 +102,7 @@ class StaleTimelines:
     def add(self, claims: Iterable[StoredClaim]) -> "StaleTimelines":
         for claim in claims:
             _, values = self.series.setdefault(claim["series"], (claim["predicate"], set()))
-            if values is None or claim["measure"] or claim.get("counts") or claim["value_key"] == EVERY_VALUE:
+            if values is None or any(map(claim.get, _CLOSE_OTHERS)) or claim["value_key"] == EVERY_VALUE:
                 self.series[claim["series"]] = (claim["predicate"], None)
             else:
                 values.add(claim["value_key"])
@@ -95,7 +111,7 @@ class StaleTimelines:
 
 def append(locked: Locked, said: Sequence[SourcedClaim], entity_ids: dict[str, str]) -> StaleTimelines:
     """`entity_ids` is what `naming.ensure` returned for the subjects and objects."""
-    rows = [_row(locked, each, entity_ids) for each in said]
+    rows = [row_of(locked, each, entity_ids) for each in said]
     if rows:
         locked.tx.run("claims.create", claims=rows)
     return StaleTimelines().add(row["properties"] for row in rows)
@@ -154,13 +170,13 @@ def rekey(locked: Locked, ids: Collection[str]) -> StaleTimelines:
 
 def marks_of(said: SourcedClaim) -> dict[str, Any]:
     """What the timeline needs to know of a spoken claim's words."""
+    if not said.source:
+        return {}
     claim = said.claim
     is_news = claim.valid_from and timedelta() < said.at - claim.valid_from < _NEWS
-    marks = {
-        "counts": None if is_past(claim.predicate) else counted(claim.object),
-        "is_news": is_news or None,
-    }
-    return marks if said.source else {}
+    is_count = not (said.is_field or is_past(claim.predicate))
+    counts = counted(claim.object) or (versioned(claim.object) if claim.predicate == "uses" else None)
+    return {"counts": counts if is_count else None, "is_news": is_news or None}
 
 
 def _series(owner: Owner, subject: str, predicate: str, project: str | None) -> dict[str, Any]:
@@ -169,15 +185,24 @@ def _series(owner: Owner, subject: str, predicate: str, project: str | None) -> 
     return {"series": series, "personal": personal}
 
 
-def _row(locked: Locked, said: SourcedClaim, entity_ids: dict[str, str]) -> dict[str, Any]:
+def row_of(locked: Locked, said: SourcedClaim, entity_ids: dict[str, str]) -> dict[str, Any]:
     claim, source, owner = said.claim, said.source, locked.owner
+    subject = said.subject_id or entity_ids[claim.subject]
+    value_key = (
+        said.value_key or said.object_id or (entity_ids[claim.object] if claim.object else EVERY_VALUE)
+    )
     properties = locked.node(
         "claim",
         said.id,
-        **claim.model_dump(),
-        **_series(owner, entity_ids[claim.subject], claim.predicate, said.project),
+        **vars(claim) | {"tentative": claim.tentative or None},
+        **_series(owner, subject, claim.predicate, said.project),
         text=said.text,
-        value_key=entity_ids[claim.object] if claim.object else EVERY_VALUE,
+        value_key=value_key,
+        value=said.value,
+        is_field=said.is_field or None,
+        replaces=said.replaces or None,
+        metadata=json.dumps(said.metadata, ensure_ascii=False) if said.metadata else None,
+        author=said.author,
         statement=said.statement_id(owner),
         project=said.project,
         said_at=said.at,
@@ -193,9 +218,8 @@ def _row(locked: Locked, said: SourcedClaim, entity_ids: dict[str, str]) -> dict
         message_id=source and source.message_id,
         session=source and source.session,
     )
-    roles = {"subject": claim.subject} | ({"object": claim.object} if said.object_is_entity else {})
-    names = [
-        {"role": role, "entity": entity_ids[name], "named": entities.id_of(owner, name)}
-        for role, name in roles.items()
-    ]
-    return {"properties": properties, "message": properties["message"], "names": names}
+    names = [("subject", subject, said.subject_id or entities.id_of(owner, claim.subject))]
+    if said.object_is_entity:
+        names.append(("object", value_key, said.object_id or entities.id_of(owner, claim.object)))
+    links = [{"role": role, "entity": entity, "named": named} for role, entity, named in names]
+    return {"properties": properties, "message": properties["message"], "names": links}

@@ -1,6 +1,7 @@
 """Deriving facts from claims, and keeping the stored facts equal to that."""
 
-from collections.abc import Collection, Iterator
+import json
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from dataclasses import fields as dataclass_fields
 from datetime import datetime
@@ -18,6 +19,7 @@ from graphmem.store.owners import Locked
 from graphmem.text.predicates import is_among
 
 _RECENT_SOURCES = 20
+_STORED = Fact.model_fields.keys() - {"id", "sources", "value", "metadata", "subject_id", "object_id"}
 _TIMED_FIELDS = [each.name for each in dataclass_fields(TimedClaim) if each.name != "value"]
 
 
@@ -42,6 +44,7 @@ class Derived:
             sum(source.expired for source in fact.sources),
             self.interval.exclusive,
             self.links,
+            *["overtaken"] * self.interval.is_overtaken,
         )
 
 
@@ -59,7 +62,7 @@ def recompute(locked: Locked, touched: StaleTimelines) -> Changes:
     if changes.removed:
         locked.tx.run("facts.delete", uids=changes.removed)
     if changes.written:
-        locked.tx.run("facts.write", facts=[_row(locked, each) for each in changes.written])
+        locked.tx.run("facts.write", facts=[row_of(locked, each) for each in changes.written])
     return changes
 
 
@@ -103,9 +106,15 @@ def _derive(
     ]
     for row in tx.run("claims.of_series", series=wanted) if wanted else []:
         series, nodes = row["series"], row["claims"]
-        believed = {c["id"]: c for c in map(claims.stored, nodes) if _believed(c, known_at)}
-        intervals = timeline(map(_timed, believed.values()), single_valued=series in single)
-        yield [_derived(series, each, believed) for each in intervals], {f["uid"]: f for f in row["facts"]}
+        believed = [each for each in map(claims.stored, nodes) if _believed(each, known_at)]
+        yield facts_of(series, believed, single_valued=series in single), {f["uid"]: f for f in row["facts"]}
+
+
+def facts_of(series: str, believed: Sequence[StoredClaim], *, single_valued: bool) -> list[Derived]:
+    by_id = {claim["id"]: claim for claim in believed}
+    return [
+        _derived(series, each, by_id) for each in timeline(map(_timed, believed), single_valued=single_valued)
+    ]
 
 
 def _believed(claim: StoredClaim, known_at: datetime | None) -> bool:
@@ -144,7 +153,12 @@ def _derived(series: str, interval: Interval, by_id: dict[str, StoredClaim]) -> 
         subject=subject,
         predicate=opening["predicate"],
         object=value,
-        text=phrase(subject, opening["predicate"], value, interval.negated),
+        text=phrase(subject, opening["predicate"], value, interval.negated, is_field="is_field" in opening),
+        value=opening.get("value"),
+        subject_id=subject_id,
+        object_id=objects[0][0] if objects else None,
+        metadata={k: v for claim in support for k, v in json.loads(claim.get("metadata", "{}")).items()},
+        author=opening.get("author"),
         negated=interval.negated,
         valid_from=interval.valid_from,
         valid_to=interval.valid_to,
@@ -160,19 +174,23 @@ def _derived(series: str, interval: Interval, by_id: dict[str, StoredClaim]) -> 
         "ENDED_BY": [claim.id for claim in interval.ended_by],
         "PREVIOUS": [_fact_id(series, earlier) for earlier in interval.previous],
     }
-    statements = sorted({claim["statement"] for claim in support})
+    statements = sorted({claim["statement"] for claim in support if "statement" in claim})
     return Derived(fact, series, opening["personal"], interval, links, statements)
 
 
-def _row(locked: Locked, derived: Derived) -> dict[str, Any]:
-    recent = [source for source in reversed(derived.fact.sources) if not source.expired][:_RECENT_SOURCES]
+def row_of(locked: Locked, derived: Derived) -> dict[str, Any]:
+    fact = derived.fact
+    recent = [source for source in reversed(fact.sources) if not source.expired][:_RECENT_SOURCES]
     properties = locked.node(
         "fact",
         derived.fact.id,
-        **derived.fact.model_dump(exclude={"id", "sources"}),
+        **{name: getattr(fact, name) for name in _STORED},
+        value=None if isinstance(fact.value, str) else fact.value,
+        metadata=json.dumps(fact.metadata, ensure_ascii=False) if fact.metadata else None,
         series=derived.series,
         personal=derived.personal,
         value_key=derived.interval.value,
+        overtaken=derived.interval.is_overtaken or None,
         exclusive=derived.interval.exclusive,
         digest=derived.digest(derived.fact.text),
         # Recall reads these for every fact that it weighs, which is cheaper than walking to the claims.

@@ -1,11 +1,13 @@
 """Entities, their aliases and their mentions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from graphmem.core.errors import NotFound
+from graphmem.core.errors import InvalidInput, NotFound
 from graphmem.core.owners import Owner
 from graphmem.core.times import microseconds
 from graphmem.db.database import Tx
@@ -16,6 +18,8 @@ from graphmem.store import nodes
 from graphmem.store.owners import Locked
 from graphmem.text.names import name_key
 
+_AN_ID = re.compile("[0-9a-f]{32}")
+
 
 @dataclass(frozen=True)
 class Link:
@@ -23,6 +27,7 @@ class Link:
 
     record: str
     name: str
+    """Or a record's id."""
     borrowed_from: str | None = None
     """The turn before, if that is where the name stands. Forgetting it takes this link too."""
     leads: bool = False
@@ -34,17 +39,39 @@ def id_of(owner: Owner, name: str) -> str:
 
 
 def resolve(tx: Tx, owner: Owner, names: Iterable[str]) -> dict[str, Entity]:
-    """The entity that each known name or alias stands for."""
-    ids = {name: id_of(owner, name) for name in set(names)}
-    rows = tx.run("entities.resolve", uids=list(set(ids.values()))) if ids else []
+    """The entity that each known name, alias, key or id stands for. A name that records share gives none."""
+    ids = [(name, id_of(owner, name)) for name in set(names)]
+    ids += [(name, name) for name, _ in ids if _AN_ID.fullmatch(name)]
+    rows = tx.run("entities.resolve", uids=list({uid for _, uid in ids}), owner=owner.key) if ids else []
     found = {row["uid"]: Entity(**fields(row["entity"])) for row in rows}
-    return {name: found[uid] for name, uid in ids.items() if uid in found}
+    return {name: found[uid] for name, uid in ids if uid in found}
 
 
 def named(tx: Tx, owner: Owner, name: str) -> Entity:
+    refuse_if_shared(tx, owner, name)
     if entity := resolve(tx, owner, [name]).get(name):
         return entity
     raise NotFound(f"No entity is named {name!r:.80}. entities.list() gives the known ones.")
+
+
+def refuse_if_shared(tx: Tx, owner: Owner, name: str) -> None:
+    if len(rows := tx.column("entities.namesakes", uid=id_of(owner, name))) > 1:
+        listed = ", ".join(f"{row['type']} {row['key']}" for row in rows[:5])
+        raise InvalidInput(f"{len(rows)} records go by {name!r:.60} ({listed:.200}). Pass the record itself.")
+
+
+def only_linked(tx: Tx, entity: Entity, kind: str, as_of: datetime) -> Entity | None:
+    """ "The Globex deal" is the one deal that a fact joins to Globex."""
+    return _only(tx.column("entities.linked", uid=entity.id, type=kind, as_of=microseconds(as_of)))
+
+
+def only_begun_by(tx: Tx, owner: Owner, word: str, kind: str) -> Entity | None:
+    """ "Marco" is the one person on record whose name begins so."""
+    return _only(tx.column("entities.begun_by", owner=owner.key, type=kind, start=f"{word.lower()} "))
+
+
+def _only(rows: list[dict[str, Any]]) -> Entity | None:
+    return Entity(**fields(rows[0])) if len(rows) == 1 else None
 
 
 def mention(locked: Locked, links: Iterable[Link], ids: dict[str, str]) -> None:
@@ -80,22 +107,7 @@ def list_all(tx: Tx, owner: Owner, of_type: str | None) -> list[Entity]:
 
 def retype(locked: Locked, name: str, new_type: str) -> Entity:
     entity = named(locked.tx, locked.owner, name)
+    if entity.key:
+        raise InvalidInput(f"{entity.name!r:.60} is a record, and its key belongs to the type {entity.type}.")
     nodes.update(locked, entity.id, type=new_type)
     return entity.model_copy(update={"type": new_type})
-
-
-def paths_from(tx: Tx, start: Entity, hops: int, as_of: datetime) -> list[tuple[Entity, tuple[str, ...]]]:
-    """Each entity within reach, nearest first, with the ids of the facts on a shortest way to it."""
-    routes: dict[str, tuple[str, ...]] = {start.id: ()}
-    reached: list[tuple[Entity, tuple[str, ...]]] = []
-    frontier = [start.id]
-    for _ in range(hops):
-        rows = tx.run("entities.adjacent", uids=frontier, as_of=microseconds(as_of))
-        frontier = []
-        for row in rows:
-            node = row["entity"]
-            if node["uid"] not in routes:
-                routes[node["uid"]] = (*routes[row["origin"]], row["fact"])
-                reached.append((Entity(**fields(node)), routes[node["uid"]]))
-                frontier.append(node["uid"])
-    return reached

@@ -30,25 +30,32 @@ def find(
     project: str | None = None,
     as_of: datetime | None = None,
     known_at: datetime | None = None,
+    object: str | None = None,
+    type: str | None = None,
 ) -> list[Fact]:
     """Oldest first. With no `as_of`, closed facts too."""
-    if subject is not None:
-        entity = entities.resolve(tx, owner, [subject]).get(subject)
-        if entity is None:
-            return []
-        subject = entity.id
-    about = {"owner": owner.key, "subject": subject, "predicate": predicate}
+    known = entities.resolve(tx, owner, filter(None, [subject, object]))
+    if subject is not None and subject not in known:
+        entities.refuse_if_shared(tx, owner, subject)
+        return []
+    about = {"owner": owner.key, "subject": subject and known[subject].id, "predicate": predicate}
+    keys = object and [entities.id_of(owner, object), owner.id_for("value", object)]
+    keys = [*keys, known[object].id] if keys and object in known else keys
     if known_at is None:
-        given = {"subject": subject, "project": project, "as_of": as_of and microseconds(as_of)}
-        rows = tx.column("facts.list", [name for name in given if given[name] is not None], **about | given)
+        given = {"subject": about["subject"], "as_of": as_of and microseconds(as_of)}
+        options = [name for name in given if given[name] is not None]
+        rows = tx.column("facts.list", options, **about | given, project=project, value_keys=keys, type=type)
         found = [Fact(**fields(row)) for row in rows]
     else:
         touched = StaleTimelines.whole(tx.run("claims.series", **about))
+        typed = type and {each.id for each in entities.list_all(tx, owner, type)}
         found = [
             each.fact
             for each in derivation.as_known(tx, touched, known_at)
             if project is None or each.personal or each.fact.project == project
             if as_of is None or holds_at(each.fact.valid_from, each.fact.valid_to, as_of)
+            if (not keys or each.interval.value in keys)
+            and (not type or each.fact.subject_id in (typed or ()))
         ]
     return sorted(found, key=lambda f: (f.valid_from or DISTANT_PAST, f.valid_to or DISTANT_FUTURE, f.text))
 

@@ -6,27 +6,30 @@ from graphmem.core.errors import InvalidInput
 from graphmem.extraction.records import USER, Mention
 from graphmem.knowledge import claims, derivation, entities, profile
 from graphmem.knowledge.records import Entity
-from graphmem.store import nodes
+from graphmem.store import chunks, nodes
 from graphmem.store.owners import Locked
 from graphmem.text.names import acronyms_of, as_acronym, digits_differ
 
 
 def merge(locked: Locked, kept_name: str, other_name: str) -> Entity:
     kept, other = (entities.named(locked.tx, locked.owner, name) for name in (kept_name, other_name))
-    if other.id == entities.id_of(locked.owner, USER):
+    if other.id == entities.id_of(locked.owner, USER) or (other.key and not kept.key and kept.name != USER):
         kept, other = other, kept
     if kept.id != other.id:
-        _join(locked, kept.id, other.id, other.name, None)
+        chunks.delete_of(locked, [other.id])
+        join(locked, kept.id, other.id, other.name, None)
     elif (uid := entities.id_of(locked.owner, other_name)) != kept.id:
         nodes.update(locked, uid, origin=None)
-    return entities.named(locked.tx, locked.owner, kept.name)
+    return entities.named(locked.tx, locked.owner, kept.id)
 
 
 def unmerge(locked: Locked, alias: str) -> Entity:
-    """Makes the alias an entity again, with what was said under that name."""
-    if not _part(locked, entities.id_of(locked.owner, alias), for_good=True):
-        raise InvalidInput(f"{alias!r:.80} is no alias. Pass one of an entity's aliases.")
-    return entities.named(locked.tx, locked.owner, alias)
+    """Makes the alias an entity again, with what was said under that name or key."""
+    named = entities.id_of(locked.owner, alias)
+    for uid in (*locked.tx.column("entities.merged_records", uid=named), named):
+        if part(locked, uid, for_good=True):
+            return entities.named(locked.tx, locked.owner, uid)
+    raise InvalidInput(f"{alias!r:.80} is no alias. Pass one of an entity's aliases.")
 
 
 def adopt_aliases(locked: Locked, mentions: Sequence[Mention]) -> None:
@@ -41,9 +44,11 @@ def adopt_aliases(locked: Locked, mentions: Sequence[Mention]) -> None:
             if taken or uid == entities.id_of(locked.owner, USER) or digits_differ(mention.name, alias):
                 continue
             if is_guess:
-                _part(locked, uid)
-            if (kept := entities.named(locked.tx, locked.owner, mention.name).id) != uid:
-                _join(locked, kept, uid, alias, "text")
+                part(locked, uid)
+            known = entities.resolve(locked.tx, locked.owner, [mention.name, alias])
+            is_on_record = alias in known and known[alias].key
+            if (kept := known[mention.name].id) != uid and not is_on_record:
+                join(locked, kept, uid, alias, "text")
 
 
 def settle_acronyms(locked: Locked, acronyms: Iterable[str]) -> None:
@@ -56,9 +61,9 @@ def settle_acronyms(locked: Locked, acronyms: Iterable[str]) -> None:
         rows = locked.tx.run("entities.long_names", owner=locked.owner.key, initial=letters[0])
         spelled = {row["entity"] for row in rows if letters in acronyms_of(row["name"])}
         if state["origin"] == "acronym" and len(spelled) > 1:
-            _part(locked, uid)
+            part(locked, uid)
         elif not state["alias_of"] and len(spelled) == 1:
-            _join(locked, spelled.pop(), uid, state["name"], "acronym")
+            join(locked, spelled.pop(), uid, state["name"], "acronym")
 
 
 def part_unfounded(locked: Locked, ids: Collection[str]) -> list[str]:
@@ -70,23 +75,23 @@ def part_unfounded(locked: Locked, ids: Collection[str]) -> list[str]:
         unfounded = [each for each in aliases if each["origin"] == "text" and not each["given"]]
         leaving = aliases if is_nameless else unfounded
         for alias in leaving:
-            _part(locked, alias["uid"])
+            part(locked, alias["uid"])
         # Names that only lost their main one are still one thing, under the fullest of them.
         together = [each for each in leaving if each not in unfounded and each["origin"] != "acronym"]
         for alias in together[1:]:
-            _join(locked, together[0]["uid"], alias["uid"], alias["name"], alias["origin"])
+            join(locked, together[0]["uid"], alias["uid"], alias["name"], alias["origin"])
         parted += [alias["uid"] for alias in leaving]
     if parted:
         profile.rewrite(locked)
     return parted
 
 
-def _join(locked: Locked, kept: str, other: str, other_name: str, origin: str | None) -> None:
+def join(locked: Locked, kept: str, other: str, other_name: str, origin: str | None) -> None:
     redirect(locked, other, kept, only_named=None)
     locked.tx.run("entities.make_alias", kept=kept, uid=other, name=other_name, origin=origin)
 
 
-def _part(locked: Locked, uid: str, *, for_good: bool = False) -> bool:
+def part(locked: Locked, uid: str, *, for_good: bool = False) -> bool:
     for row in locked.tx.run("entities.unmake_alias", uid=uid, parted=for_good or None):
         for name in row["leaving"]:
             redirect(locked, row["kept"], uid, only_named=name)

@@ -5,13 +5,16 @@ import regex
 from graphmem.text.inflection import infinitive, irregular
 
 _ADJECTIVE_WITH_PREPOSITION = regex.compile(
-    r"(?:allergic|set|born|based|married|located|interested|related|afraid|good|bad) (?:to|in|on|of|at)"
+    r"(?:allergic|set|scheduled|born|based|married|located|interested|related|afraid|good|bad) "
+    r"(?:to|in|on|of|at|for)"
 )
 _PRESENT_VERB = regex.compile(r"\w*[^sui\W]s|is")
 
 
-def phrase(subject: str, predicate: str, value: str, negated: bool) -> str:
+def phrase(subject: str, predicate: str, value: str, negated: bool, *, is_field: bool = False) -> str:
     words = predicate.replace("_", " ")
+    if is_field:
+        return f"{subject}'s {words}: {'not ' * negated}{value}"
     verb, _, rest = words.partition(" ")
     if _ADJECTIVE_WITH_PREPOSITION.fullmatch(words):
         verb, rest = "is", words

@@ -43,5 +43,5 @@ def _words(claim: dict[str, Any]) -> tuple[object, ...]:
 
 
 def _reading(claim: dict[str, Any]) -> tuple[object, ...]:
-    details = ("valid_from", "valid_to", "additive", "measure", "counts", "is_news", "model", "ruling")
-    return *_words(claim), *map(claim.get, details)
+    details = "valid_from valid_to additive measure tentative counts is_news model ruling".split()
+    return *_words(claim), *(claim.get(name) or None for name in details)

@@ -11,8 +11,13 @@ from graphmem.text.names import acronyms_of, as_acronym
 UNTYPED = "thing"
 
 
-def ensure(locked: Locked, mentions: Sequence[Mention], values: Iterable[str] = ()) -> dict[str, str]:
-    """Creates the entities that are new. Returns the id that each name, and each plain value, resolves to."""
+def ensure(
+    locked: Locked, mentions: Sequence[Mention], values: Iterable[str] = (), declared: Collection[str] = ()
+) -> dict[str, str]:
+    """Creates the entities that are new. Returns the id that each name, and each plain value, resolves to.
+
+    A type that is `declared` takes the place of a guessed one.
+    """
     owner = locked.owner
     names = {*values, *(name for mention in mentions for name in (mention.name, *mention.aliases))}
     known = resolve(locked.tx, owner, names)
@@ -21,7 +26,8 @@ def ensure(locked: Locked, mentions: Sequence[Mention], values: Iterable[str] = 
     rows: dict[str, dict[str, str]] = {}
     for mention in mentions:
         uid = ids[mention.name]
-        if uid not in types or types[uid] == UNTYPED != mention.type or mention.type == ANIMAL != types[uid]:
+        is_surer = mention.type in (ANIMAL, *declared) and types.get(uid) not in (mention.type, *declared)
+        if uid not in types or types[uid] == UNTYPED != mention.type or is_surer:
             types[uid] = mention.type
             rows.setdefault(uid, {"uid": uid, "name": mention.name})["type"] = mention.type
     if rows:

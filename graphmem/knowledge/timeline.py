@@ -31,6 +31,9 @@ class TimedClaim:
     object: str = ""
     is_news: bool = False
     """It dates a change shortly before it was said."""
+    replaces: bool = False
+    """It closes every other value, whatever the predicate."""
+    tentative: bool = False
 
     @property
     def start(self) -> datetime:
@@ -59,6 +62,13 @@ class Interval:
     @property
     def conflict(self) -> bool:
         return any(self.valid_to is not None or rival.valid_to is None for rival in self.rivals)
+
+    @property
+    def is_overtaken(self) -> bool:
+        """A value that was stated later may have replaced it."""
+        start = self.valid_from or DISTANT_PAST
+        later = (rival for rival in self.rivals if (rival.valid_from or DISTANT_PAST) > start)
+        return self.valid_to is None and any(rival.valid_to is None for rival in later)
 
     def close(self, moment: datetime, claim: TimedClaim) -> None:
         self.valid_to = moment
@@ -111,7 +121,8 @@ def _is_said_before(claim: TimedClaim, other: TimedClaim) -> bool:
 def _displaces(news: TimedClaim, claim: TimedClaim, single_valued: bool) -> bool:
     if news.stance != "assert":
         return news.value in (EVERY_VALUE, claim.value)
-    return (single_valued or news.measure) and not news.additive and news.value != claim.value
+    is_sure = not (news.additive or news.tentative)
+    return (single_valued or news.measure or news.replaces) and is_sure and news.value != claim.value
 
 
 def _claim_order(claim: TimedClaim) -> tuple[object, ...]:
@@ -148,11 +159,12 @@ def _state(claim: TimedClaim, holding: list[Interval], single_valued: bool) -> I
     start = None if claim.start == DISTANT_PAST else claim.start
     stated = known or Interval(claim.value, negated, start, [], exclusive=False)
     stated.supported_by.append(claim)
-    stated.exclusive |= not negated and (single_valued or claim.measure)
+    stated.exclusive |= not negated and (single_valued or claim.measure or claim.replaces)
     for other in holding:
         if other is stated or start is None or not _contradicts(claim, other, single_valued):
             continue
-        if any(claim.ties_with(rival) and rival.stance != "end" for rival in other.supported_by):
+        is_tie = any(claim.ties_with(rival) and rival.stance != "end" for rival in other.supported_by)
+        if is_tie or (claim.tentative and other.value != claim.value):
             stated.rivals.append(other)
             other.rivals.append(stated)
         else:
@@ -163,7 +175,7 @@ def _state(claim: TimedClaim, holding: list[Interval], single_valued: bool) -> I
 
 
 def _contradicts(claim: TimedClaim, other: Interval, single_valued: bool) -> bool:
-    if other.value == claim.value:
+    if other.value == claim.value or (claim.replaces and claim.stance == "assert" and not other.negated):
         return True
     is_a_count = claim.counts and claim.stance == "assert" and not (claim.additive or other.negated)
     if is_a_count and claim.counts == subject_of(other.supported_by[0].object):

@@ -1,7 +1,7 @@
 """Taking in what was read from messages, or stated by the caller."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from graphmem.core.errors import InvalidInput
@@ -10,7 +10,7 @@ from graphmem.db.database import Database, Tx
 from graphmem.extraction.proposals import ProposedDecision
 from graphmem.extraction.records import USER, Claim, Extraction, Mention, Utterance
 from graphmem.knowledge import claims, derivation, entities, facts, merging, profile, resolution
-from graphmem.knowledge.claims import SourcedClaim, StaleTimelines
+from graphmem.knowledge.claims import SourcedClaim, StaleTimelines, StoredClaim
 from graphmem.knowledge.derivation import Changes
 from graphmem.knowledge.entities import Link
 from graphmem.knowledge.records import Fact
@@ -25,21 +25,27 @@ from graphmem.text.predicates import is_among
 
 
 def add_claims(
-    locked: Locked, said: Sequence[SourcedClaim], mentions: Sequence[Mention] = (), links: Sequence[Link] = ()
+    locked: Locked,
+    said: Sequence[SourcedClaim],
+    mentions: Sequence[Mention] = (),
+    links: Sequence[Link] = (),
+    declared: Collection[str] = (),
 ) -> Changes:
     """Writes the entities and claims, and recomputes the facts. The claims' chunks must be written first."""
     named = [*mentions]
     for each in said:
         subject = each.claim.subject
-        named.append(
-            Mention(name=USER, type="person") if name_key(subject) == USER else Mention(name=subject)
-        )
-        named += [Mention(name=each.claim.object)] if each.object_is_entity else []
+        if not each.subject_id:
+            named.append(
+                Mention(name=USER, type="person") if name_key(subject) == USER else Mention(name=subject)
+            )
+        named += [Mention(name=each.claim.object)] if each.object_is_entity and not each.object_id else []
     words = [word for each in said for word in (each.claim.subject, each.claim.object) if word]
-    ids = resolution.ensure(locked, named, words)
+    words += [link.name for link in links]
+    ids = resolution.ensure(locked, named, words, declared)
     if aliased := [mention for mention in mentions if mention.aliases]:
         merging.adopt_aliases(locked, aliased)
-        ids = resolution.ensure(locked, named, words)
+        ids = resolution.ensure(locked, named, words, declared)
     entities.mention(locked, links, ids)
     owners.add_projects(locked, [each.project for each in said if each.source is None])
     changes = derivation.recompute(locked, claims.append(locked, said, ids))
@@ -64,9 +70,22 @@ def end(locked: Locked, fact: Fact, at: datetime, claim_id: str) -> Fact:
     claim = Claim(
         subject=fact.subject, predicate=fact.predicate, object=fact.object, stance="end", valid_from=at
     )
-    is_entity = fact.object in entities.resolve(locked.tx, locked.owner, [fact.object])
-    add_claims(locked, [SourcedClaim(claim_id, claim, locked.now, is_entity, fact.project)])
+    [opening] = claims.load(locked.tx, locked.tx.column("facts.opening_claim", uid=fact.id))
+    said = SourcedClaim(
+        claim_id, claim, locked.now, bool(fact.object_id), fact.project, author=locked.owner.author
+    )
+    add_claims(locked, [_aimed(locked, said, fact, opening)])
     return facts.load(locked.tx, locked.owner, [fact.id])[0]
+
+
+def _aimed(locked: Locked, said: SourcedClaim, fact: Fact, opening: StoredClaim) -> SourcedClaim:
+    """A record is named by its id, since its name may be shared or may change."""
+    ends = entities.resolve(locked.tx, locked.owner, filter(None, [fact.subject_id, fact.object_id]))
+    subject, target = (
+        uid if uid in ends and ends[uid].key else None for uid in (fact.subject_id, fact.object_id)
+    )
+    said = replace(said, subject_id=subject, object_id=target, searched="statement" in opening)
+    return replace(said, is_field="is_field" in opening, value_key=opening["value_key"])
 
 
 def change_single_valued(database: Database, predicates: Collection[str], now: datetime) -> None:
@@ -108,6 +127,8 @@ class Analysis:
     extraction: Extraction
     decisions: Sequence[ProposedDecision] = ()
     repair: Repair | None = None
+    declared: Collection[str] = ()
+    """The names of the store's entity types."""
 
 
 def follow_policy(backend: Backend) -> None:

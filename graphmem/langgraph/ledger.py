@@ -2,21 +2,21 @@
 
 import json
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 
 from langchain.agents.middleware import ToolCallRequest
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import BaseMessage, ToolCall, ToolMessage
 
+from graphmem.api.agent_tools import TOOLS
 from graphmem.core.errors import InvalidInput
 from graphmem.langgraph.conversation import Conversation
 from graphmem.langgraph.tools import is_memory_tool
-from graphmem.langgraph.turns import NOT_KEPT
-from graphmem.text.tokens import clip
+from graphmem.langgraph.turns import NOT_KEPT, current
 
 MaxAge = timedelta | float | None
 _log = logging.getLogger("graphmem")
-_ERROR_TOKENS = 2000
+_EACH_END = 4000
 
 
 class Ledger:
@@ -49,28 +49,44 @@ class Ledger:
 
     def record(self, conversation: Conversation, request: ToolCallRequest, outcome: object) -> None:
         """`outcome` is what the tool node returned, or the exception that it raised."""
-        call, run = request.tool_call, conversation.run
-        reply = _reply(outcome, call["id"])
-        args, result, error = call["args"], reply.content if reply else None, None
-        if isinstance(outcome, Exception):
-            error = clip(f"{type(outcome).__name__}: {outcome}", _ERROR_TOKENS)
-        elif reply and reply.status == "error":
-            result, error = None, clip(reply.text, _ERROR_TOKENS)
-        if is_memory_tool(request.tool):
-            args, result, error = {}, NOT_KEPT, None if error is None else NOT_KEPT
-        try:
-            conversation.user.tool_calls.record(
-                call["name"],
-                args,
-                result,
-                error=error,
-                call_id=call["id"] or None,
-                project=run.project,
-                session=run.thread,
-            )
-        except InvalidInput as refusal:
-            # The tool has run, and the model must still get its result.
-            _log.warning("A call of %.60s is not in the ledger: %s", call["name"], refusal)
+        _record(conversation, request.tool_call, outcome, is_ours=is_memory_tool(request.tool))
+
+
+def record_turn(conversation: Conversation, messages: Sequence[BaseMessage]) -> None:
+    """For a graph whose tools run with no middleware."""
+    turn = current(messages)
+    for call in (call for each in turn for call in getattr(each, "tool_calls", ())):
+        if reply := _reply(list(turn), call["id"]):
+            _record(conversation, call, reply, is_ours=call["name"] in TOOLS)
+
+
+def _record(conversation: Conversation, call: ToolCall, outcome: object, *, is_ours: bool) -> None:
+    reply, run = _reply(outcome, call["id"]), conversation.run
+    args, result, error = call["args"], reply.content if reply else None, None
+    if isinstance(outcome, Exception):
+        error = _both_ends(f"{type(outcome).__name__}: {outcome}")
+    elif reply and reply.status == "error":
+        result, error = None, _both_ends(reply.text)
+    if is_ours:
+        args, result, error = {}, NOT_KEPT, None if error is None else NOT_KEPT
+    try:
+        conversation.user.tool_calls.record(
+            call["name"],
+            args,
+            result,
+            error=error,
+            call_id=call["id"] or None,
+            project=run.project,
+            session=run.thread,
+        )
+    except InvalidInput as refusal:
+        # The tool has run, and the model must still get its result.
+        _log.warning("A call of %.60s is not in the ledger: %s", call["name"], refusal)
+
+
+def _both_ends(text: str) -> str:
+    """The cause of a failure is often in its last line."""
+    return text if len(text) <= 2 * _EACH_END else f"{text[:_EACH_END]}\n…\n{text[-_EACH_END:]}"
 
 
 def _reply(outcome: object, call_id: str | None) -> ToolMessage | None:

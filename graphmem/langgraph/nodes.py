@@ -12,6 +12,7 @@ from graphmem.api.facade import AnyMemory, synchronous
 from graphmem.api.offloading import off_loop
 from graphmem.core.errors import InvalidInput
 from graphmem.langgraph.conversation import DEFAULT_BUDGET, DEFAULT_WAIT, Conversation, checked_wait
+from graphmem.langgraph.ledger import record_turn
 from graphmem.langgraph.runs import Run
 from graphmem.langgraph.turns import stored_ids
 from graphmem.store.checks import several, whole_number
@@ -47,11 +48,13 @@ def recall_node(
 
 
 def remember_node(memory: AnyMemory, *, background: bool = True) -> Node:
-    """Stores the current turn's messages, once."""
+    """Stores the current turn's messages and tool calls, once."""
     opened = synchronous(memory)
 
     def remember(state: Any, config: RunnableConfig) -> dict[str, Any]:
-        Conversation(opened, Run.of(config)).remember(_messages(state), background=background)
+        conversation, messages = Conversation(opened, Run.of(config)), _messages(state)
+        conversation.remember(messages, background=background)
+        record_turn(conversation, messages)
         return {}
 
     return _node(remember)

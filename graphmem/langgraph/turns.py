@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 
 from graphmem.api.agent_tools import TOOLS
 from graphmem.core.ids import derived_id
+from graphmem.messages.records import IN_THE_LEDGER
 from graphmem.recall.question import MOST_TURNS_BEFORE
 from graphmem.store.policy import Policy
 from graphmem.text.tokens import clip
@@ -77,7 +78,8 @@ def _as_dict(message: BaseMessage, policy: Policy) -> dict[str, Any]:
     if isinstance(message, ToolMessage):
         # The ledger holds the whole result.
         text = NOT_KEPT if message.name in TOOLS else clip(message.text, _TOOL_RESULT_TOKENS)
-        return {"role": "tool", "content": text, "name": message.name, "tool_call_id": message.tool_call_id}
+        reply = message.model_dump(include={"name", "tool_call_id", "status"})
+        return reply | {"role": "tool", "content": text, "metadata": IN_THE_LEDGER}
     content = message.content if _fits(message.content, policy) else message.text
     if not isinstance(message, AIMessage):
         return {"role": "user", "content": content, "name": message.name}

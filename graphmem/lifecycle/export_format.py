@@ -7,25 +7,32 @@ moved can be named. The sum is over the JSON's meaning, so other line ends or a 
 import base64
 import hashlib
 import json
-from collections.abc import Iterator
-from datetime import datetime
+from collections.abc import Callable, Iterator
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
-from neo4j.time import DateTime
+from neo4j.time import Date, DateTime
 
 from graphmem.core.errors import IncompatibleStore, InvalidInput
 from graphmem.db.values import native_time
 
 FORMAT = "graphmem-export"
 VERSION = 1
+_DECODERS: dict[str, Callable[[str], Any]] = {
+    "time": datetime.fromisoformat,
+    "date": date.fromisoformat,
+    "bytes": base64.b64decode,
+}
 
 
 def encode(value: Any) -> Any:
     """Neo4j has no map properties, so a dict can stand for what JSON lacks."""
     if isinstance(value, DateTime):
         return {"time": native_time(value).isoformat()}
+    if isinstance(value, Date):
+        return {"date": value.iso_format()}
     if isinstance(value, bytes | bytearray):
         return {"bytes": base64.b64encode(value).decode()}
     return [encode(item) for item in value] if isinstance(value, list) else value
@@ -33,7 +40,8 @@ def encode(value: Any) -> Any:
 
 def decode(value: Any) -> Any:
     if isinstance(value, dict):
-        return datetime.fromisoformat(value["time"]) if "time" in value else base64.b64decode(value["bytes"])
+        [(kind, text)] = value.items()
+        return _DECODERS[kind](text)
     return [decode(item) for item in value] if isinstance(value, list) else value
 
 

@@ -3,6 +3,7 @@
 import builtins
 import hashlib
 import secrets
+from collections.abc import Iterable
 from functools import partial
 
 from graphmem.api.facade import AnyMemory, backend_of
@@ -11,6 +12,7 @@ from graphmem.core.owners import Owner
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
 from graphmem.kinds.keys.records import Key, NewKey
+from graphmem.store.checks import several
 from graphmem.store.owners import Locked
 
 
@@ -21,13 +23,24 @@ class Keys:
         self._backend = backend_of(memory)
         self._checks = self._backend.checks
 
-    def create(self, user_id: str, *, project: str | None = None, name: str | None = None) -> NewKey:
+    def create(
+        self,
+        user_id: str,
+        *,
+        project: str | None = None,
+        name: str | None = None,
+        shared: Iterable[str] = (),
+        writable: Iterable[str] = (),
+    ) -> NewKey:
+        """It also reads the `shared` spaces, and writes to the `writable` ones."""
         secret = f"gm_{secrets.token_urlsafe(32)}"
         key = Key(
             id=_hashed(secret),
             user_id=self._checks.name(user_id, "The user id"),
             project=self._checks.optional_name(project, "project"),
             name=self._checks.optional_name(name, "name"),
+            shared=[self._checks.name(each, "shared") for each in several(shared)],
+            writable=[self._checks.name(each, "writable") for each in several(writable)],
             created_at=self._backend.now(),
         )
         owner = Owner("user", user_id)

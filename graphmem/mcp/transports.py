@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import uvicorn
@@ -15,13 +15,13 @@ from starlette.authentication import AuthenticationError
 from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.responses import JSONResponse
 
-from graphmem.api.agent_tools import ToolScope
-from graphmem.api.facade import AnyMemory, backend_of, synchronous
+from graphmem.api.facade import AnyMemory, MemoryFacade, synchronous
 from graphmem.api.offloading import off_loop
 from graphmem.core.errors import SetupError, Unavailable
 from graphmem.kinds.keys.records import Key
 from graphmem.mcp.keys import Keys
-from graphmem.mcp.server import build_server
+from graphmem.mcp.server import Access, build_server
+from graphmem.store.checks import several
 
 LOOPBACK = "127.0.0.1"
 
@@ -42,10 +42,22 @@ class _KeyVerifier:
         return None if key is None else _KeyToken(token=token, client_id=key.id, scopes=[], key=key)
 
 
-def serve_stdio(memory: AnyMemory, user_id: str, *, project: str | None = None) -> None:
-    """Serves one user, or one project of theirs, until standard input ends."""
-    scope = _scope(memory, user_id, project)
-    server = build_server(lambda _: scope)
+def serve_stdio(
+    memory: AnyMemory,
+    user_id: str,
+    *,
+    project: str | None = None,
+    shared: Iterable[str] = (),
+    writable: Iterable[str] = (),
+) -> None:
+    """Serves one user, or one project of theirs, until standard input ends.
+
+    It answers at once while an `AsyncGraphMemory` is still opening, and only calls wait.
+    """
+    access = Access(user_id, project, tuple(several(shared)), tuple(several(writable)))
+    if not isinstance(memory, MemoryFacade):
+        access.scope(synchronous(memory))
+    server = build_server(lambda: synchronous(memory), lambda _: access)
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):
@@ -57,14 +69,14 @@ def serve_stdio(memory: AnyMemory, user_id: str, *, project: str | None = None) 
 def http_app(memory: AnyMemory, *, host: str = LOOPBACK) -> Starlette:
     """An ASGI app that serves /mcp. With a loopback `host`, it refuses other Host and Origin headers."""
 
-    def scope_of(context: ServerRequestContext[Any]) -> ToolScope:
+    def access_of(context: ServerRequestContext[Any]) -> Access:
         assert context.request is not None
         key = context.request.user.access_token.key
-        return _scope(memory, key.user_id, key.project)
+        return Access(key.user_id, key.project, key.shared, key.writable)
 
     verifier = _KeyVerifier(Keys(memory))
     # With no sessions, each request is judged by its own key, and any process can answer it.
-    app = build_server(scope_of).streamable_http_app(
+    app = build_server(lambda: synchronous(memory), access_of).streamable_http_app(
         stateless_http=True, json_response=True, host=host, token_verifier=verifier
     )
     app.add_middleware(
@@ -93,9 +105,3 @@ def serve_http(
             http_app(memory, host=host), log_level="warning", timeout_graceful_shutdown=10
         )
         uvicorn.Server(config).run([listener])
-
-
-def _scope(memory: AnyMemory, user_id: str, project: str | None) -> ToolScope:
-    opened = synchronous(memory)
-    project = backend_of(opened).checks.optional_name(project, "project")
-    return ToolScope(opened.user(user_id), project, confined=project is not None)

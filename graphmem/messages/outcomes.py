@@ -1,9 +1,10 @@
-"""Whether a user's reply says that the assistant's advice worked."""
+"""The traits of a user's message that a classifier reads."""
 
-from graphmem.inference.classifier import labels_of
+from graphmem.inference.classifier import change_in, labels_of
 from graphmem.text.chunking import sentences
 
 _SURE = 0.4
+_MOST_SENTENCES = 12
 
 
 def outcome_of(reply: str) -> list[str]:
@@ -11,3 +12,7 @@ def outcome_of(reply: str) -> list[str]:
     labels = [labels_of(sentence) for sentence in sentences(reply[:400])[:2]]
     likeliest = max(((each[name], name) for each in labels for name in ("worked", "failed")), default=(0, ""))
     return [likeliest[1]] if likeliest[0] > _SURE else []
+
+
+def tells_a_change(text: str) -> bool:
+    return any(change_in(each)["replaces"] > 0.5 for each in sentences(text[:4000])[:_MOST_SENTENCES])

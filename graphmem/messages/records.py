@@ -11,6 +11,8 @@ from graphmem.store.retention import ORDINARY_IMPORTANCE, Retention
 Role = Literal["user", "assistant", "system", "tool"]
 WRITTEN_BY_A_MODEL = {"written_by": "assistant"}
 """The metadata of a note that a model saved in the user's voice."""
+IN_THE_LEDGER = {"in_ledger": True}
+"""The metadata of a tool's message whose call was recorded apart from it."""
 
 
 class Message(Record):
@@ -28,6 +30,8 @@ class Message(Record):
     blocks: list[Any] | None = None
     tool_calls: list[dict[str, Any]] = Field(default_factory=list)
     tool_call_id: str | None = None
+    is_error: bool = False
+    """A tool's message that reports a failure."""
     task: str | None = None
     retention: Retention = "long_term"
     ttl: timedelta | None = None

@@ -10,7 +10,7 @@ from graphmem.core.ids import derived_id
 from graphmem.core.owners import Owner
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
-from graphmem.messages.outcomes import outcome_of
+from graphmem.messages.outcomes import outcome_of, tells_a_change
 from graphmem.messages.records import Message, Session
 from graphmem.messages.traits import traits_of
 from graphmem.store import chunks, nodes
@@ -113,7 +113,10 @@ def mark_read(locked: Locked, read: Sequence[QueuedMessage]) -> set[str]:
 
 def _traits(read: QueuedMessage) -> list[str]:
     is_reply = read.message.role == "user" and read.previous and read.previous.role == "assistant"
-    return traits_of(read.message, read.previous) + (outcome_of(read.message.text) if is_reply else [])
+    changes = ["changes"] * (read.message.role == "user" and tells_a_change(read.message.text))
+    return (
+        traits_of(read.message, read.previous) + changes + (outcome_of(read.message.text) if is_reply else [])
+    )
 
 
 def rereadable(tx: Tx, owner: Owner) -> dict[str, int]:
@@ -135,6 +138,11 @@ def in_session(tx: Tx, owner: Owner, name: str, last: int | None = None) -> list
         "messages.in_session", ["last"] if last else [], session=session_id(owner, name), last=last
     )
     return [as_message(fields(row)) for row in reversed(rows)]
+
+
+def around(tx: Tx, owner: Owner, ids: Collection[str], turns: int) -> list[Message]:
+    rows = tx.column("messages.around", owner=owner.key, uids=list(ids), turns=turns)
+    return [as_message(fields(row)) for row in rows]
 
 
 def ids_in_session(tx: Tx, owner: Owner, name: str) -> list[str]:

@@ -10,9 +10,10 @@ from graphmem.text.dates import find_dates
 
 _MOST = 12
 _ASKS = 0.6
+_BESIDE_PLANS = 0.5
 
 
-def with_agenda(tx: Tx, seeds: Seeds, best: list[Chosen], k: int) -> list[Chosen]:
+def with_agenda(tx: Tx, seeds: Seeds, best: list[Chosen], k: int, floor: float) -> list[Chosen]:
     """The plans that lie ahead come first, the soonest on top. What is over is no answer."""
     question, scope = seeds.question, seeds.scope
     if (sure := question.intent["upcoming"]) < _ASKS or "statement" not in scope.kinds:
@@ -42,4 +43,6 @@ def with_agenda(tx: Tx, seeds: Seeds, best: list[Chosen], k: int) -> list[Chosen
         for each in best
         if each.ranked.candidate.id not in shown and "past" not in each.ranked.candidate.when(question.moment)
     ]
-    return [*ahead, *rest][: max(k, len(best))]
+    if plans:
+        rest = [each._replace(relevance=each.relevance * _BESIDE_PLANS) for each in rest]
+    return [*ahead, *(each for each in rest if each.relevance >= floor)][: max(k, len(best))]

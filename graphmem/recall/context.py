@@ -1,9 +1,11 @@
 """Memories as text for a prompt."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from graphmem.core.times import day
+from graphmem.extraction.records import USER
 from graphmem.recall import excerpts
 from graphmem.recall.ranking.candidates import Question
 from graphmem.recall.results import Context, Hit
@@ -65,7 +67,8 @@ class Composition:
         for hit in hits:
             if not hit.outdated and hit.kind != "message":
                 self._held_by_current[hit.kind].update(terms(hit.passage))
-        others = [hit for hit in hits if not _reserved(hit)]
+        self._add_chains([hit for hit in hits if hit.chain])
+        others = [hit for hit in hits if not (_reserved(hit) or hit.chain)]
         taken: Counter[str] = Counter()
         for hit in sorted(hits, key=lambda hit: -hit.relevance):
             if (lane := _reserved(hit)) and not hit.outdated:
@@ -73,7 +76,9 @@ class Composition:
                 most = int(self._budget * self._share(lane)) - taken[lane.heading]
                 # A lane with a share of its own always gets its best.
                 self._add(
-                    hit, lane.heading, self._budget // 4 if lane.share and not taken[lane.heading] else most
+                    hit,
+                    lane.of_a_space if hit.space else lane.heading,
+                    self._budget // 4 if lane.share and not taken[lane.heading] else most,
                 )
                 taken[lane.heading] += before - self._packer.room
         for place, hit in enumerate(others):
@@ -82,6 +87,24 @@ class Composition:
             self._add(hit, registered()[hit.kind].shown.heading, self._budget, place)
         text = self._packer.text()
         return Context(text=text, tokens=count_tokens(text), hits=self._used)
+
+    def _add_chains(self, hits: Sequence[Hit]) -> None:
+        """Those that start alike share a line."""
+        starts = defaultdict(list)
+        for hit in hits:
+            starts[hit.text.rpartition(" → ")[0], _origin(hit)].append(hit)
+        for (start, origin), same in starts.items():
+            for count in range(len(same), 0, -1):
+                ends = "; ".join(
+                    hit.text.rpartition(" → ")[2] + " (in conflict)" * hit.conflict for hit in same[:count]
+                )
+                if self._packer.add(
+                    "Chains of facts",
+                    self._mask(f"[{origin}] " * bool(origin) + _own(same[0], f"{start} → {ends}")),
+                ):
+                    self._used += same[:count]
+                    self._shown.update(fact.id for hit in same[:count] for fact in hit.chain)
+                    break
 
     def _share(self, lane: Reserved) -> float:
         return lane.share + lane.for_advice * self._question.intent["advice"]
@@ -104,7 +127,7 @@ class Composition:
         if how.on_request(hit.record) and not self._is_asked_for(hit):
             return
         label = f"[{self._mask(label)}] " if (label := _label(hit, how)) else ""
-        for text in self._texts(hit, how, place):
+        for text in (_own(hit, each) for each in self._texts(hit, how, place)):
             if text and count_tokens(text) <= most and self._packer.add(heading, label + text):
                 break
         else:
@@ -118,7 +141,7 @@ class Composition:
         if hit.kind in self._requested:
             return True
         own = set(terms(hit.passage))
-        if getattr(hit.record, "superseded_by", None):
+        if hit.kind == "decision":
             is_named = self._wanted <= own and not self._wanted <= self._held_by_current[hit.kind]
             return not hit.outdated or is_named or self._question.intent["earlier"] > 0.5
         return len(own & self._wanted) >= _SAME_QUESTION * len(own | self._wanted)
@@ -171,9 +194,22 @@ def _essence(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".?! ")
 
 
+def _origin(hit: Hit, said_by: str = "") -> str:
+    author = f"by {hit.author} " if hit.author and hit.author not in said_by else ""
+    return f"{author}in the space {hit.space}" if hit.space else ""
+
+
+def _own(hit: Hit, text: str) -> str:
+    """In a space's facts, "user" is not the reader."""
+    return re.sub(rf"(^|→ |; ){USER}\b", r"\1someone", text) if hit.space and hit.kind == "fact" else text
+
+
 def _label(hit: Hit, how: Shown) -> str:
     parts = how.label(hit.record) if how.label else [f"{day(hit.at)} {hit.kind.replace('_', ' ')}"]
-    parts.append(hit.when)
+    parts = [part.removesuffix(f" {USER}") for part in parts] if hit.space else parts
+    parts += [hit.when, _origin(hit, said_by=" ".join(parts))]
+    if hit.conflict and hit.kind != "fact":
+        parts.append("conflicting")
     if (
         hit.outdated
         and (hit.no_longer_true or not hit.when)

@@ -12,12 +12,15 @@ from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.results import Hit, Hits, Step
 from graphmem.recall.scope import Scope
 from graphmem.registry.discovery import registered
+from graphmem.registry.kind import When
 
 _HOP_NAMES = {"turn": "NEXT", "solution": "NEXT", "source": "STATED_IN", "replaced": "PREVIOUS"}
 
 
-def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Chosen], loader: Loader) -> Hits:
-    loader.finish(tx, best, ranking.question.moment)
+def render(
+    tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Chosen], loader: Loader, when: When
+) -> Hits:
+    loader.finish(tx, best, ranking.question.moment, when)
     found, texts = loader.records, loader.texts
     by_id = {each.candidate.id: each for each in ranking.order}
     hits = Hits()
@@ -27,6 +30,7 @@ def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Chosen], loade
         uid, record = each.candidate.id, found[each.candidate.id]
         closed = each.candidate.closed_facts(ranking.question.moment)
         indexed = registered()[each.candidate.kind].indexed
+        assert indexed
         is_message = isinstance(record, Message)
         own_source = (
             (Source(id=uid, message_id=record.message_id, session=record.session),) if is_message else ()
@@ -39,8 +43,7 @@ def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Chosen], loade
                 at=record.at,
                 score=each.score,
                 relevance=chosen.relevance,
-                outdated=bool(closed)
-                or ((indexed and indexed.outdated_at(record)) or DISTANT_FUTURE) <= scope.moment,
+                outdated=bool(closed) or (indexed.outdated_at(record) or DISTANT_FUTURE) <= scope.moment,
                 no_longer_true=tuple(texts[fact] for fact in closed if is_message and fact in texts),
                 when=each.candidate.when(ranking.question.moment),
                 metadata=getattr(record, "metadata", {}),
@@ -48,7 +51,9 @@ def render(tx: Tx, scope: Scope, ranking: Ranking, best: Sequence[Chosen], loade
                 sources=own_source or getattr(record, "sources", ()),
                 path=_path(each, by_id, ranking),
                 explanation=each.parts,
-                passage=texts.get(passage_of(chosen) or "", record.text),
+                passage=indexed.passage(record, texts.get(passage_of(chosen) or "", record.text)),
+                conflict=each.candidate.conflict or getattr(record, "conflict", False),
+                **scope.origin_of(each.candidate.owner, record),
             )
         )
     return hits

@@ -12,6 +12,7 @@ from graphmem.recall.ranking.choice import Chosen
 from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.scope import Scope
 from graphmem.registry.discovery import registered
+from graphmem.registry.kind import When
 from graphmem.text.chunking import CHUNK_BYTES
 
 
@@ -46,7 +47,7 @@ class Loader:
         self.records |= facts
         self.texts |= {uid: fact.text for uid, fact in facts.items()}
 
-    def finish(self, tx: Tx, chosen: Sequence[Chosen], moment: int) -> None:
+    def finish(self, tx: Tx, chosen: Sequence[Chosen], moment: int, when: When) -> None:
         if any((missing := self.missing(chosen, moment)).values()):
             self.keep(**tx.value("recall.hits", **missing))
         others: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -55,9 +56,11 @@ class Loader:
                 others[found.owner, found.kind].append(found.id)
         for (owner, kind), ids in others.items():
             declared = registered()[kind]
-            load = (declared.indexed and declared.indexed.load) or declared.load
-            assert load
-            self.records |= {each.id: each for each in load(tx, self._scope.owners[owner], ids)}
+            holder = self._scope.owners[owner]
+            assert declared.indexed and declared.load
+            load = declared.indexed.load
+            loaded = load(tx, holder, ids, when) if load else declared.load(tx, holder, ids)
+            self.records |= {each.id: each for each in loaded}
 
 
 def passage_of(chosen: Chosen) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field, SerializeAsAny
 
 from graphmem.core.records import Frozen, Record, Results
+from graphmem.knowledge.records import Fact
 from graphmem.messages.records import Source
 
 
@@ -34,6 +35,13 @@ class Hit(Record):
     """For an outdated message, the facts in it that have closed."""
     when: str = ""
     """For a plan or a passing state: "for 2025-03-03", and once it is over, "now past"."""
+    conflict: bool = False
+    """Another value of a fact in it holds too, and it is not certain which is right."""
+    chain: tuple[Fact, ...] = ()
+    """For the answer to a question of several hops, the facts that lead to it. `text` shows them all."""
+    space: str | None = None
+    author: str | None = None
+    """The shared space that it comes from, and who put it there."""
     metadata: dict[str, Any] = Field(default_factory=dict)
     record: SerializeAsAny[Record]
     sources: tuple[Source, ...] = ()

@@ -7,6 +7,7 @@ from typing import Any
 
 from graphmem.core.owners import Owner
 from graphmem.core.times import DISTANT_FUTURE, DISTANT_PAST, microseconds
+from graphmem.messages.records import Message
 from graphmem.recall.ranking.candidates import Candidate
 from graphmem.store.policy import Policy
 from graphmem.store.retention import Lifetimes
@@ -44,6 +45,15 @@ class Scope:
     @property
     def moment(self) -> datetime:
         return self.as_of or self.now
+
+    def origin_of(self, owner: str, record: object) -> dict[str, Any]:
+        """A hit's `space` and `author`."""
+        if (holder := self.owners[owner]).kind != "space":
+            return {}
+        return {
+            "space": holder.name,
+            "author": getattr(record, "name" if isinstance(record, Message) else "author", None),
+        }
 
     def admits(self, candidate: Candidate) -> bool:
         """The indexes filter seeds by the same rules. This also covers what traversal reaches."""

@@ -1,4 +1,4 @@
-"""Recall: understand the question, gather candidates, score, choose, render."""
+"""Recall: understand the question, gather candidates, score, choose, render, and add chains."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +9,8 @@ from graphmem.db.database import Tx
 from graphmem.inference import reranking
 from graphmem.recall import bitemporal, traversal
 from graphmem.recall.agenda import with_agenda
+from graphmem.recall.chains.hits import with_chains
+from graphmem.recall.chains.search import chains_for
 from graphmem.recall.hits import render
 from graphmem.recall.loading import Loader
 from graphmem.recall.question import about_memory, understand, with_a_fault
@@ -18,6 +20,7 @@ from graphmem.recall.results import Hits
 from graphmem.recall.scope import DEFAULT_METHOD, Method, Scope
 from graphmem.recall.seeds import Seeds, gather
 from graphmem.recall.speakers import QueryVector
+from graphmem.registry.kind import When
 from graphmem.store import settings
 from graphmem.store.backend import Backend
 from graphmem.store.chunks import embedded_texts
@@ -43,8 +46,12 @@ def search(backend: Backend, scope: Scope, query: str, k: int, method: Method) -
             seeds.question = about_memory(seeds.question)
         loader = Loader(scope, partial(choose, k=k, floor=method.floor, reserved=method.reserved))
         ranking = score(tx, seeds, loader, method, backend.language)
-        best = with_agenda(tx, seeds, loader.choose(ranking), k)
-        return render(tx, scope, ranking, best, loader), ranking
+        best = with_agenda(tx, seeds, loader.choose(ranking), k, method.floor)
+        asks_earlier = bool(seeds.question.periods) or seeds.question.intent["earlier"] > 0.5
+        when = When(scope.moment, scope.known_at, with_history=asks_earlier)
+        chains = chains_for(tx, seeds, embedding.topic_embedder if embedding else None, method.hops)
+        hits = render(tx, scope, ranking, best, loader, when)
+        return with_chains(tx, scope, when, chains, hits, k, method.floor), ranking
 
     with _blaming_a_changed_embedder(backend):
         return backend.read(read)

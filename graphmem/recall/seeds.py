@@ -82,7 +82,7 @@ class Seeds:
         declared = {kind: registered()[kind].indexed for kind in scope.kinds}
         self._kinds = [kind for kind, how in declared.items() if how and not how.topic_lanes]
         self._topic_lanes = [lane for how in declared.values() if how for lane in how.topic_lanes]
-        self._filled_lanes: set[str] = set()
+        self.filled_lanes: set[str] = set()
         self.calibrations: Mapping[str, Calibration] = {}
         self._allowed = _allowed_by_filter(tx, scope, self._kinds)
         self.question = question
@@ -109,7 +109,7 @@ class Seeds:
         self.matches += found
 
     def by_topic(self, vector: Vector) -> None:
-        if lanes := [[lane] for lane in self._topic_lanes if lane in self._filled_lanes]:
+        if lanes := [[lane] for lane in self._topic_lanes if lane in self.filled_lanes]:
             count = _BY_TOPIC if self._kinds else self._count
             self.matches += self._search("vector", lanes, count, self.scope.period, vector=vector)
 
@@ -224,7 +224,7 @@ class Seeds:
                     allowed=list(allowed or ()),
                 )
                 self._backend.check_embedder_is_current(result["embedder_id"])
-                self._filled_lanes.update(result["lanes"] or ())
+                self.filled_lanes.update(*result["lanes"])
                 found += (self.match(channel, match) for match in result["matches"])
                 for row in result["found"]:
                     if (each := self.add(row["candidate"])) and row["chunk"]:
@@ -257,6 +257,8 @@ def _candidate(row: dict[str, Any], scope: Scope) -> Candidate:
         return Candidate(**row)
     age, stated = message.pop("age"), message.pop("facts")
     candidate = Candidate(**row, **message, facts={each["id"]: each["closed_at"] for each in stated})
+    candidate.overtaken = [each["id"] for each in stated if each.get("overtaken")]
+    candidate.conflict = any(each.get("conflict") for each in stated)
     candidate.overdue = Age(**age).overdue(scope.lifetimes, microseconds(scope.now)) if age else None
     return candidate
 

@@ -24,6 +24,8 @@ class Services(Protocol):
     extractor: Extractor
     llm: ChatModel | None
 
+    def work_soon(self) -> None: ...
+
     def queue_job(self, owner: Owner, job: str, **arguments: Any) -> None: ...
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from graphmem.core.owners import Owner
 from graphmem.core.records import Record
+from graphmem.core.times import DISTANT_FUTURE, microseconds
 from graphmem.db.database import Query, Tx
 from graphmem.knowledge.results import ForgetResult
 from graphmem.knowledge.updates import Analysis
@@ -24,6 +25,16 @@ def from_properties(record: type[Record]) -> Loader:
     return lambda tx, owner, ids: [record(**node) for node in nodes.properties(tx, owner, ids)]
 
 
+class When(NamedTuple):
+    as_of: datetime
+    known_at: datetime | None = None
+    with_history: bool = False
+    """The question is about an earlier time."""
+
+    def bounds(self) -> dict[str, int]:
+        return {"as_of": microseconds(self.as_of), "known_at": microseconds(self.known_at or DISTANT_FUTURE)}
+
+
 @dataclass(frozen=True)
 class Indexed:
     """How recall finds a record. Its node has `at`, and the record has `text` and `at`."""
@@ -33,8 +44,10 @@ class Indexed:
     session: Callable[[Any], str | None] = lambda record: getattr(record, "session", None)
     names: Callable[[Any], Sequence[str]] = lambda _: ()
     """The texts whose entities it is linked to."""
-    load: Loader | None = None
-    """For a hit, if that leaves something out."""
+    load: Callable[[Tx, Owner, Collection[str], When], Sequence[Record]] | None = None
+    """For a hit, if that leaves something out or depends on the time."""
+    passage: Callable[[Any, str], str] = lambda _, matched: matched
+    """What a hit shows of the record, given the text that matched."""
     outdated_at: Callable[[Any], datetime | None] = lambda _: None
     topic_lanes: tuple[str, ...] = ()
     """If it is found by topic: the kinds of its chunks. Each competes only within its lane."""
@@ -46,6 +59,8 @@ class Reserved(NamedTuple):
     heading: str
     share: float
     most: int
+    of_a_space: str
+    """The heading for what is not the reader's own."""
     for_advice: float = 0.0
     """The further share that it gets where the query asks for advice."""
 
@@ -77,6 +92,11 @@ class CoreRequest(NamedTuple):
     known_at: datetime | None
     session: str | None
     project: str | None
+
+    def marked(self, entry: str, author: str | None) -> str:
+        """What a space holds must not pass for the reader's own."""
+        by = f"by {author} " if author else ""
+        return f"[{by}in the space {self.owner.name}] {entry}" if self.owner.kind == "space" else entry
 
 
 class CoreSection(NamedTuple):

@@ -21,12 +21,17 @@ def check_filter(wanted: object) -> None:
     for key, operand in wanted.items():
         if not key.startswith("$"):
             check_filter(operand)
-        elif key not in _OPERATORS:
-            raise InvalidInput(f"The filter operator {key!r:.40} is unknown. Use {', '.join(_OPERATORS)}.")
-        elif key in ("$in", "$nin") and not isinstance(operand, list):
-            raise InvalidInput(f"The filter operator {key} takes a list.")
-        elif key in _ORDERINGS and not isinstance(operand, str | int | float):
-            raise InvalidInput(f"The filter operator {key} takes a number or a string.")
+        else:
+            check_operator(key, operand)
+            if key in _ORDERINGS and not isinstance(operand, str | int | float):
+                raise InvalidInput(f"The filter operator {key} takes a number or a string.")
+
+
+def check_operator(name: str, operand: object) -> None:
+    if name not in _OPERATORS:
+        raise InvalidInput(f"The filter operator {name!r:.40} is unknown. Use {', '.join(_OPERATORS)}.")
+    if name in ("$in", "$nin") and not isinstance(operand, list):
+        raise InvalidInput(f"The filter operator {name} takes a list.")
 
 
 def matches(value: Any, wanted: Any) -> bool:

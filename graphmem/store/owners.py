@@ -29,6 +29,10 @@ class Locked:
         self.tx.run("records.update", nodes=[properties | {"uid": self.owner.uid}])
         self.state.update(properties)
 
+    def authored(self, kind: str, uid: str, **properties: Any) -> dict[str, Any]:
+        """The same as `node`, with who wrote it if the owner is a shared space."""
+        return self.node(kind, uid, **properties | {"author": properties.get("author") or self.owner.author})
+
     def node(self, kind: str, uid: str, **properties: Any) -> dict[str, Any]:
         """The properties of a new node of this owner."""
         return {"uid": uid, "owner": self.owner.key, "kind": kind, **properties}

@@ -26,3 +26,12 @@ def counted(phrase: str) -> str | None:
 def subject_of(phrase: str) -> str:
     """The phrase without its number, so that "cat" is the same thing too."""
     return " ".join(terms(regex.sub(r"(?<=\s)(?:마리|명|개|대)$", "", NUMBER.sub(" ", phrase))))
+
+
+def versioned(phrase: str) -> str | None:
+    """For "Postgres 15", what it is a version of."""
+    return (
+        subject_of(phrase)
+        if regex.fullmatch(r"\p{Lu}[\w.+#]*(?: \p{Lu}\w*)? v?\d+(?:\.\d+)*", phrase)
+        else None
+    )

@@ -41,6 +41,11 @@ LASTING = frozenset({"lives_in", "works_at", "works_as", "works_in", "studies_at
 HABITS = frozenset("does plays goes_to uses drinks eats smokes learns studies takes rides diet".split())
 """What one can give up."""
 
+DUTIES = frozenset({"owner", "lead", "maintainer", "assignee"})
+"""Who answers for a thing."""
+
+STAGE = "is_in"
+
 OBJECT_TYPES = {
     **dict.fromkeys(("lives_in", "comes_from", "born_in", "grew_up_in"), "place"),
     **dict.fromkeys(("works_at", "studies_at"), "organization"),

@@ -23,8 +23,17 @@ def facts(memory):
     memory.user("alice").add("I like marzipan.")
 
 
+def typed(memory):
+    from tests.kinds.typed.crm import Company
+
+    memory.types.declare(Company)
+
+
 def entities(memory):
     alice = memory.user("alice")
+    if hasattr(memory, "types"):
+        typed(memory)
+        alice.records.upsert("company", {"domain": "works.example", "name": "Marzipan Works"})
     alice.facts.add("Marzipan Works", "ships_to", "Ghent")
     alice.facts.add("The Works", "ships_to", "Porto")
     alice.entities.merge("Marzipan Works", "The Works")

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from graphmem import GraphMemory
     from graphmem.mcp.keys import Keys
 
+_SHARED = click.option("--shared", multiple=True, help="A shared space that may be read.")
+_WRITABLE = click.option("--writable", multiple=True, help="A shared space that may be written to as well.")
+
 
 @click.group(cls=DefaultGroup)
 def mcp() -> None:
@@ -23,14 +26,25 @@ def mcp() -> None:
     "--user", "-u", envvar="GRAPHMEM_USER", default="default", show_default=True, help="Whose memory."
 )
 @click.option("--project", help="Open only this project.")
+@_SHARED
+@_WRITABLE
 @click.option("--http", is_flag=True, help="Serve streamable HTTP. Each request's key chooses the user.")
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True)
-def serve(user: str, project: str | None, http: bool, host: str, port: int, **store: Any) -> None:
+def serve(
+    user: str,
+    project: str | None,
+    shared: list[str],
+    writable: list[str],
+    http: bool,
+    host: str,
+    port: int,
+    **store: Any,
+) -> None:
     """Serve one user on standard input and output, or the holders of keys over HTTP."""
     from graphmem.mcp import serve_http, serve_stdio
 
-    for name in ("user", "project") if http else ("host", "port"):
+    for name in ("user", "project", "shared", "writable") if http else ("host", "port"):
         if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
             fix = "Set it on a key: graphmem mcp keys create." if http else "Add --http."
             raise click.UsageError(f"--{name} does not apply to {'HTTP' if http else 'stdio'}. {fix}")
@@ -41,7 +55,7 @@ def serve(user: str, project: str | None, http: bool, host: str, port: int, **st
             memory, host=host, port=port, on_listening=lambda url: click.echo(f"Serving {url}", err=True)
         )
     else:
-        serve_stdio(memory, user, project=project)
+        serve_stdio(memory, user, project=project, shared=shared, writable=writable)
 
 
 @mcp.group(cls=DefaultGroup)
@@ -60,10 +74,12 @@ def list_keys(memory: "GraphMemory", user: str | None) -> Shown:
 @store_command(keys)
 @click.option("--user", "-u", required=True, help="Whose memory it opens.")
 @click.option("--project", help="Open only this project.")
+@_SHARED
+@_WRITABLE
 @click.option("--name", help="A note on what the key is for.")
-def create(memory: "GraphMemory", user: str, project: str | None, name: str | None) -> Shown:
+def create(memory: "GraphMemory", user: str, **options: Any) -> Shown:
     """Create a key, and print its secret. That is shown only once."""
-    key = _keys(memory).create(user, project=project, name=name)
+    key = _keys(memory).create(user, **options)
     return Shown(key, key.secret)
 
 

@@ -4,6 +4,7 @@ from graphmem.extraction.english.clauses import Clause
 from graphmem.extraction.english.morphology import gerund, simple_past, third_person
 from graphmem.extraction.english.phrases import Item
 from graphmem.extraction.english.statement import Statement
+from graphmem.extraction.findings import Validity
 
 _PLACING = frozenset({"keep", "put", "store", "park", "leave"})
 _OBTAINING = frozenset({"buy", "get", "make", "bake", "cook", "order"})
@@ -104,7 +105,11 @@ def _read_passive(statement: Statement) -> None:
     prep = next(statement.prepositions(), None)
     if participle in lexicon.opinions or (participle == "set" and statement.subject.person):
         return
-    if participle in lexicon.traits and statement.subject.person:
+    due = next((date for date in clause.dates if date.first >= clause.verb.end), None)
+    if participle == "scheduled" and due and clause.tense == "present":
+        day = clause.sentence.text[due.first : due.last].removeprefix("for ")
+        statement.claim("scheduled_for", day, Validity(), measure=True)
+    elif participle in lexicon.traits and statement.subject.person:
         statement.claim("is", participle)
     elif prep and prep.i <= clause.verb.i + 2 and prep.text.isalpha():
         for item in statement.items(prep.all("pobj")):

@@ -6,10 +6,11 @@ from datetime import datetime
 from graphmem.extraction.english.actions import read_action
 from graphmem.extraction.english.clauses import Clause, ClauseBuilder
 from graphmem.extraction.english.copulas import read_copula, read_naming
+from graphmem.extraction.english.duties import read_duty
 from graphmem.extraction.english.frames import read_frames
 from graphmem.extraction.english.mood import Mood
 from graphmem.extraction.english.morphology import Dictionary
-from graphmem.extraction.english.people import read_age
+from graphmem.extraction.english.people import names_a_job, read_age
 from graphmem.extraction.english.phrases import Phrases, listed
 from graphmem.extraction.english.referents import Heard, Party, Referents
 from graphmem.extraction.english.repairs import Repairer
@@ -24,6 +25,10 @@ _CALL_ME = re.compile(
     r"(?:^|[,;] |\b(?:but|and) )"
     r"(?:(?:please|just|you can|you may|(?:my )?friends|people|everyone) )*calls? me ",
     re.IGNORECASE,
+)
+_TITLE = re.compile(
+    r"(?:, | \()(?:(?:the|an?) )?(?:new |(?P<former>former |ex-))?"
+    r"(?P<job>[\w -]{2,40}?(?= at )|[\w -]{2,30}?) (?:at|of) "
 )
 _PROPERTY_VERBS = word_set("be use run cost weigh have set call name build write")
 # In a longer sentence the parse is too often wrong to believe it of a common noun.
@@ -47,6 +52,7 @@ class ClaimReader:
         if _JOKE.search(sentence.text):
             return
         self._read_relations(heard, referents, findings)
+        self._read_titles(sentence, findings)
         self._read_call_me(sentence, findings)
         self._read_capacity(sentence, findings)
         for verb in self._mood.asserted_verbs(sentence):
@@ -80,6 +86,28 @@ class ClaimReader:
                     )
                     findings.claim(owner, role, name.text, when)
                     referents.known_as[owner, role] = name.text
+
+    def _read_titles(self, sentence: Sentence, findings: Findings) -> None:
+        """ "Jane Park, the CTO of Acme," is taken for granted too."""
+        for name in sentence.names:
+            title = _TITLE.match(sentence.text, name.words[-1].end)
+            if not title or name.words[0].quoted or self._mood.is_hedged(sentence, name.words[0]):
+                continue
+            employer = next((each for each in sentence.names if each.words[-1].end > title.end()), None)
+            is_there = employer and employer.words[0].start <= title.end() + len("the ")
+            if (
+                employer
+                and is_there
+                and names_a_job(title["job"], self._lexicon)
+                and employer.type != "person"
+            ):
+                when = Validity("end" if title["former"] else "assert")
+                findings.mention(name.text, "person", certain=True)
+                findings.mention(
+                    firm := re.split(" (?:of|at) ", employer.text)[-1], "organization", certain=True
+                )
+                findings.claim(name.text, "works_as", title["job"], when)
+                findings.claim(name.text, "works_at", firm, when)
 
     def _read_capacity(self, sentence: Sentence, findings: Findings) -> None:
         """ "As a nurse, I ..." """
@@ -121,14 +149,14 @@ class ClaimReader:
         if word.lower == "it":
             # Most often "it" stands for a situation, so only plain properties are believed.
             return clause.lemma in _PROPERTY_VERBS and clause.tense == "present"
-        if party.named or party.owner:
+        if party.named or party.owner or any(number.i == word.i + 1 for number in word.all("nummod")):
             return True
         if len(clause.sentence.words) > _LONGEST_TRUSTED:
             return False
         if clause.lemma == "be" and any(noun.first("poss") for noun in clause.verb.all("attr")):
             return True
-        if word.has("the"):
-            return " of " in party.name or not word.first("relcl", "acl", "prep")
+        if word.has("the", "our") or any(part.name for part in word.all("compound")):
+            return " of " in party.name or " for " in party.name or not word.first("relcl", "acl", "prep")
         is_terse = word.tag == "NN" and not word.first("det") and clause.lemma in ("be", "set")
         return is_terse and any(
             other.name or other.tag == "CD" for other in clause.words if other.i > clause.verb.i
@@ -155,7 +183,7 @@ def _read_statement(statement: Statement) -> None:
     has_age = (is_copula or clause.lemma == "turn") and read_age(statement)
     if has_age and not any(word.is_noun and word.lower[:4] != "year" for word in clause.verb.all("attr")):
         return
-    if read_naming(statement) or read_switch(statement):
+    if read_naming(statement) or read_duty(statement) or read_switch(statement):
         return
     is_owned_thing = statement.subject.owner is not None and not statement.subject.person
     if not (is_copula and is_owned_thing) and read_frames(statement):

@@ -2,14 +2,22 @@
 
 import re
 
+import regex
+
 from graphmem.extraction.english.names import PRONOUNS
-from graphmem.extraction.english.people import describe_person, is_personal_name
+from graphmem.extraction.english.people import describe_person, is_personal_name, names_a_job
 from graphmem.extraction.english.phrases import listed
 from graphmem.extraction.english.statement import Statement
 from graphmem.extraction.english.words import Word
 from graphmem.extraction.findings import Validity
-from graphmem.text.predicates import LASTING, SINGLE_VALUED, is_among
+from graphmem.text.counts import versioned
+from graphmem.text.predicates import DUTIES, LASTING, SINGLE_VALUED, STAGE, is_among
 
+_DUTY = regex.compile(
+    r"(?P<thing>.+?(?='s )|\S+ .+?|\p{Lu}.*?)(?:'s)? (?P<duty>\L<duties>)"
+    r"|(?P<duty>\L<duties>) (?:of|for) (?:the )?(?P<thing>.+)",
+    duties=DUTIES,
+)
 _FORMER = re.compile(r"^(?:former|ex|old|previous)_")
 
 
@@ -25,7 +33,9 @@ def read_copula(statement: Statement) -> None:
     if not complements or clause.tense == "progressive" or _read_reversed(statement, complements[0]):
         return
     head = complements[0]
-    if not subject.person:
+    title = statement.phrases.noun(clause.sentence, head) if subject.named and head.dep == "attr" else None
+    is_a_tool = subject.name.lower() in statement.lexicon.tools
+    if not (subject.person or (title and names_a_job(title, statement.lexicon) and not is_a_tool)):
         _describe_thing(statement, head)
     elif not _read_role(statement, head):
         for word in listed(clause.sentence, head):
@@ -113,6 +123,8 @@ def _is_attribute(statement: Statement, predicate: str) -> bool:
 def _describe_thing(statement: Statement, head: Word) -> None:
     clause, subject, lexicon = statement.clause, statement.subject, statement.lexicon
     noun, value = clause.subject, statement.phrases.value(clause, head)
+    if noun is not None and _read_stage(statement, noun, head):
+        return
     if noun is None or not value or value.lower().startswith("one of") or head.lower == "one":
         return
     is_quantity = any(word.tag in ("CD", "$") or word.date for word in head.subtree() if not word.name)
@@ -126,13 +138,27 @@ def _describe_thing(statement: Statement, head: Word) -> None:
     is_attribute = _is_attribute(statement, predicate)
     if not is_quantity and not is_name and _is_chatter(statement, head, is_attribute):
         return
-    if predicate and subject.owner:
+    if is_name and clause.tense == "present" and (duty := _DUTY.fullmatch(subject.name)):
+        statement.claim(duty["duty"], value, subject=duty["thing"], measure=True)
+    elif predicate and subject.owner and statement.is_of_the_team(noun):
+        if clause.tense != "past":
+            statement.claim("is", value, subject=phrase, measure=is_quantity or is_name)
+    elif predicate and subject.owner:
         if is_attribute or clause.tense != "past":
             _record_attribute(statement, subject.owner, predicate, head, value, is_quantity)
     elif clause.tense != "past":
         statement.claim("is", value, measure=is_quantity or (is_name and not subject.named))
     elif subject.named and head.is_noun:
         statement.claim("was", value)
+
+
+def _read_stage(statement: Statement, noun: Word, head: Word) -> bool:
+    """ "The deal is in discovery": it is in one stage at a time."""
+    stages = statement.items(head.all("pobj")) if head.lower == "in" and noun.lower != "it" else []
+    if len(stages) != 1 or not (stage := statement.stage_in(stages[0])):
+        return False
+    statement.claim(STAGE, stage, statement.state(), measure=True)
+    return True
 
 
 def _is_chatter(statement: Statement, head: Word, is_attribute: bool) -> bool:
@@ -171,4 +197,6 @@ def _record_attribute(
             continue
         if predicate == "name" and owner == statement.findings.speaker:
             statement.findings.mention(each, "person", certain=True)
-        statement.claim(predicate, each, when, subject=owner, measure=is_quantity, joins=n > 0)
+        statement.claim(
+            predicate, each, when, subject=owner, measure=is_quantity or bool(versioned(each)), joins=n > 0
+        )

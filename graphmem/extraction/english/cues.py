@@ -1,8 +1,12 @@
 """What the checker reads of a claim's place in the parse."""
 
-from graphmem.extraction.checking import common_cues
-from graphmem.extraction.english.words import Sentence, Word
+from collections.abc import Iterator
+
+from graphmem.extraction.checking import GOES_ON, MID_PHRASE, POINTS_BACK, common_cues
+from graphmem.extraction.english.words import Sentence, Word, word_set
 from graphmem.extraction.records import Claim
+
+_POINT_BACK = word_set("his her their other another more")
 
 
 def claim_cues(sentence: Sentence, speaker: str | None, claim: Claim) -> set[str]:
@@ -33,7 +37,20 @@ def claim_cues(sentence: Sentence, speaker: str | None, claim: Claim) -> set[str
     found |= own | {
         f"{claim.predicate} {cue}" for cue in own if cue.startswith(("noun", "named", "after tag:"))
     }
+    found |= set(_signs_of_a_fragment(sentence, span, head))
     return found | (_of_verb(verb, head) if verb else {"verb:none"})
+
+
+def _signs_of_a_fragment(sentence: Sentence, span: list[Word], head: Word) -> Iterator[str]:
+    after = next((word for word in sentence.words[span[-1].i + 1 :] if not word.date), None)
+    follows = after and after.i == span[-1].i + 1
+    if after and follows and (after.is_noun or after.tag == "POS" or after.text == "/"):
+        yield MID_PHRASE
+    elif after and after.tag in ("IN", "TO", "VBG", "VBN", "WDT", "WP") and after.dep != "mark":
+        yield GOES_ON
+    is_bare_count = head.tag == "CD" and head.dep == "dobj" and len(span) == 1
+    if not head.name and (is_bare_count or _POINT_BACK.intersection(word.lower for word in head.children)):
+        yield POINTS_BACK
 
 
 def _of_verb(verb: Word, head: Word) -> set[str]:

@@ -83,7 +83,8 @@ def _objects(statement: Statement, predicate: str, governor: Word) -> list[Item]
     doings = [head for head in heads if head.tag == "VBG" and head.first("dobj", "prep", "prt")]
     items = statement.items([head for head in heads if head not in doings])
     if predicate in TASTES or predicate == "does":
-        for head in (*doings, *governor.all("xcomp", "pcomp")):
+        # After an object, "to save time" gives a purpose.
+        for head in (*doings, *governor.all("xcomp", "pcomp")[: 0 if items else 1]):
             items += statement.phrases.activities(clause, head)
     for head in [*heads, *(word for word in clause.verb.all("advmod") if word.lower == "there")]:
         # "I love it" is mostly praise, unless it answers a question or reports a change.
@@ -102,6 +103,8 @@ def _record(
         return True
     items = _objects(statement, predicate, governor)
     understood = predicate == "lives_in" and not changed
+    if predicate == "lives_in" and changed and not (statement.subject.person or statement.subject.named):
+        return False
     if predicate == "lives_in":
         understood |= any(item.word.lower in statement.lexicon.homes for item in items)
         items = list(_places(statement, items, when, expected=governor.lower == "in" and not changed))

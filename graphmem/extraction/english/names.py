@@ -5,6 +5,7 @@ import re
 from graphmem.extraction.english.morphology import Dictionary
 from graphmem.extraction.english.words import Name, Sentence, Word, word_set
 from graphmem.extraction.vocabulary import Lexicon
+from graphmem.text.inflection import is_past
 
 PRONOUNS = word_set(
     """i me my mine myself we us our ours ourselves you your yours yourself y'all he him his himself she her
@@ -183,6 +184,8 @@ class NameFinder:
         if len(run) > 1:
             is_proper = word.tag.startswith("NNP") and not run[1].text.islower()
             is_everyday = word.lower in self._lexicon.chatter or word.lower in self._lexicon.habits
+            if len(run) > 2 and is_past(word.lower) and not word.lower.endswith("ed"):  # "Met Raj Patel"
+                return True
             is_order = word.is_verb or (is_everyday and not word.tag)
             return not (is_proper or (is_labelled_on and not is_order))
         if word.tag:
@@ -224,5 +227,6 @@ def _numbers_a_name(word: Word) -> bool:
     if not re.fullmatch(r"\d{1,3}(?:\.\d+)*", word.text) or word.date:
         return False
     if word.head:
-        return word.head.i == word.i - 1 and word.dep == "nummod"
+        is_counting = word.head.i > word.i and word.dep in ("nummod", "compound")
+        return (word.head.i == word.i - 1 and word.dep == "nummod") or ("." in word.text and not is_counting)
     return word.continues_label and word.label in _TYPES

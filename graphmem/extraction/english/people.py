@@ -7,6 +7,7 @@ from graphmem.extraction.english.phrases import Item
 from graphmem.extraction.english.statement import Statement
 from graphmem.extraction.english.words import Word
 from graphmem.extraction.findings import Validity
+from graphmem.extraction.vocabulary import Lexicon
 
 _NUMBER_WORDS = (
     "(?:twen|thir|for|fif|six|seven|eigh|nine)ty(?:[- ](?:one|two|three|four|five|six|seven|eight|nine))?"
@@ -19,6 +20,7 @@ _AGE = re.compile(
     re.IGNORECASE,
 )
 _PROFESSION_ENDINGS = ("ologist", "ician", "ographer", "smith", "iatrist", "therapist")
+_OFFICER = re.compile("c[a-z]o|ciso|[se]vp")
 _FORMER = ("former", "ex", "retired")
 _BEFORE_PROFESSION = re.compile(r"^(?:(?:former|retired|ex|professional|full-time|\S+[ -]years?[ -]old) )+")
 # "A good cook" is a judgement, not a job.
@@ -31,8 +33,14 @@ def read_age(statement: Statement) -> bool:
     age = _AGE.match(clause.sentence.text, clause.verb.end)
     if not age or not is_now or not (subject.person or (age[2] and (subject.owner or subject.named))):
         return False
-    statement.claim("age", age[1])
+    if not (clause.subject and clause.subject.tag == "NNS"):
+        statement.claim("age", age[1])
     return True
+
+
+def names_a_job(title: str, lexicon: Lexicon) -> bool:
+    noun = singular(re.split(" (?:of|at|for) ", title)[0].split()[-1].lower().removeprefix("co-"))
+    return noun in lexicon.professions or noun.endswith(_PROFESSION_ENDINGS) or bool(_OFFICER.fullmatch(noun))
 
 
 def is_personal_name(statement: Statement, item: Item) -> bool:
@@ -84,14 +92,9 @@ def _read_noun(statement: Statement, item: Item, when: Validity) -> None:
     clause, word = statement.clause, item.word
     noun = singular(word.lower)
     is_past = clause.tense == "past" and clause.lemma == "be"
-    if (
-        noun in statement.lexicon.professions
-        or noun.endswith(_PROFESSION_ENDINGS)
-        or word.has("professional")
-    ):
+    if names_a_job(item.text, statement.lexicon) or word.has("professional"):
         if not word.has(*_JUDGING):
-            statement.claim("works_as", re.sub(r" of (?:the )?[A-Z].*", "", item.text), when)
-            _read_employer(statement, when)
+            _read_job(statement, item.text, when)
     elif noun in ("fan", "lover", "enthusiast"):
         if liked := re.sub(r"^(?:big|huge|massive|avid)\b ?", "", item.text.rpartition(" ")[0]):
             statement.claim("likes", liked, when)
@@ -109,12 +112,19 @@ def _read_noun(statement: Statement, item: Item, when: Validity) -> None:
             statement.claim("comes_from", origin.text)
 
 
-def _read_employer(statement: Statement, when: Validity) -> None:
-    for item in statement.items(statement.governed_by("at", "for", "with") or statement.governed_by("of"))[
-        :1
-    ]:
-        is_at = item.word.head is not None and item.word.head.lower == "at"
+def _read_job(statement: Statement, title: str, when: Validity) -> None:
+    """In "the CTO of Acme" the name is the employer, but not in "the VP of Sales at Acme"."""
+    employers = statement.items(statement.governed_by("at", "for", "with"))[:1]
+    job, _, of = title.partition(" of ")
+    is_a_field = bool(employers) or not of[:1].isupper() or statement.dictionary.knows(of.lower())
+    statement.claim("works_as", title if is_a_field else job, when)
+    if when.stance == "deny":
+        return
+    if not is_a_field:
+        statement.findings.mention(of, "organization", certain=True)
+        statement.claim("works_at", of, when)
+    for item in employers:
         if item.name:
             statement.findings.mention(item.text, "organization", certain=True)
-        if (item.name or is_at) and when.stance != "deny":
+        if item.name or (item.word.head is not None and item.word.head.lower == "at"):
             statement.claim("works_at", item.text, when)

@@ -83,7 +83,12 @@ class Phrases:
             return None
         first = self._first_word(sentence, head)
         if part is None or not 0 < part.i - head.i < 6 or part.date:
-            return sentence.between(first, head)
+            number = next((w for w in head.all("nummod") if w.i == head.i + 1 and not w.date), head)
+            # "Port 9102", and "type 2 diabetes".
+            named = [
+                w for w in sentence.words[number.i + 1 : number.i + 2] if w.is_noun and number is not head
+            ]
+            return sentence.between(first, named[0] if named and not named[0].date else number)
         if not self.noun(sentence, part):
             return None
         return re.sub(
@@ -237,7 +242,7 @@ def _name_before(sentence: Sentence, role: Word) -> list[Name]:
 
 
 def _value_words(clause: Clause, head: Word) -> list[Word]:
-    inside = set(head.subtree())
+    inside = {*head.subtree(), *(head.name.words if head.name else ())}
     words = [
         word
         for word in clause.words

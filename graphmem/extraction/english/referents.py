@@ -123,6 +123,19 @@ class Referents:
             thing = role if singular(word.lower) == word.lower else word.lower
             return Party(belonging(owner, thing), True, owner, role)
         text = self._phrases.noun(sentence, word)
+        # "The limit for free accounts" is not any limit.
+        purpose = next(
+            (prep for prep in word.all("prep") if prep.lower == "for" and prep.i == word.i + 1), None
+        )
+        if (
+            text
+            and purpose
+            and word.dep in SUBJECTS
+            and (rest := self._phrases.prepositional(sentence, purpose))
+        ):
+            return Party(
+                f"{text} {rest}" if not owner or word.has("our") else belonging(owner, f"{text} {rest}")
+            )
         if text and owner:
             possessor = word.first("poss")
             is_spelled_out = possessor is not None and possessor.lower not in PRONOUNS

@@ -29,6 +29,9 @@ class Repairer:
                 _restore_subject(sentence, word)
             elif not word.name and word.tag in ("NN", "NNS", "IN", "UH", "VB", "VBP", "VBZ"):
                 self._restore_verb(sentence, word)
+        first = sentence.words[0]
+        if first.name and first.dep == "advmod" and first.head and not first.head.first(*SUBJECTS):
+            first.tag, first.dep = "NNP", "nsubj"  # A key such as "SUP-2281"
         self._restore_list(sentence)
         self._restore_object(sentence)
 
@@ -49,7 +52,9 @@ class Repairer:
     def _restore_preposition(self, sentence: Sentence, to: Word) -> None:
         """ "Allergic to shellfish" and "moved to busan", taken for infinitives."""
         before, noun = sentence.words[to.i - 1], to.head
-        if before.lower in ("back", "over") and before.head:
+        if (before.lower in ("back", "over") and before.head) or (
+            before.dep == "dobj" and before.head and noun and noun.name
+        ):
             before = before.head
         is_frame = {f"{before.lower} to", f"{self._dictionary.verb(before.lower)} to"} & self._frames
         if not is_frame or noun is None or noun.descends_from(to) or before.descends_from(noun):

@@ -11,9 +11,9 @@ from graphmem.extraction.english.phrases import Item, Phrases
 from graphmem.extraction.english.referents import Party, Referents
 from graphmem.extraction.english.words import Word
 from graphmem.extraction.findings import Findings, Validity, validity
-from graphmem.extraction.records import ANIMAL, Stance
+from graphmem.extraction.records import ANIMAL, USER, Stance
 from graphmem.extraction.vocabulary import Lexicon
-from graphmem.text.predicates import SINGLE_VALUED, is_among
+from graphmem.text.predicates import DUTIES, SINGLE_VALUED, is_among
 
 _OF_PEOPLE = frozenset(
     {"works_at", "works_as", "studies_at", "born_in", "spouse", "likes", "plays", "speaks"}
@@ -67,7 +67,7 @@ class Statement:
         clause = self.clause
         if clause.says("often", "always", "usually", "yet", "well", "enough", "every", "today", "tonight"):
             return True
-        if clause.says("much") and not clause.says("like", "enjoy"):
+        if clause.says("much") and (clause.says("as") or not clause.says("like", "enjoy")):
             return True
         return any(
             prep.i > governor.i and prep.lower not in _REASONS and clause.sentence.lower(prep.i + 1) != "all"
@@ -79,6 +79,17 @@ class Statement:
         if item.name or item.word.tag.startswith("NNP") or item.word.label in ("GPE", "ORG"):
             return True
         return item.is_bare and not all(map(self.dictionary.knows, item.text.lower().split()))
+
+    def stage_in(self, item: Item) -> str | None:
+        """Plain words with no article, as in "legal review", or "the proposal stage"."""
+        stage = re.sub(r" (?:stage|phase)$", "", item.text)
+        is_whole = all(word.text in stage for word in item.word.all("amod"))
+        is_plain = is_whole and stage.islower() and all(map(self.dictionary.knows, re.split("[ -]", stage)))
+        return stage if stage != item.text or (is_plain and item.is_bare and not item.is_quantity) else None
+
+    def is_of_the_team(self, noun: Word) -> bool:
+        """Among several speakers, "our database" is one thing, whoever says it."""
+        return noun.has("our") and self.findings.speaker != USER and not self.referents.role(noun)
 
     def activity_with(self, item: Item, otherwise: str) -> str:
         """What one does with the thing: coffee is drunk and chess is played."""
@@ -123,6 +134,7 @@ class Statement:
         *,
         subject: str | None = None,
         measure: bool = False,
+        tentative: bool = False,
         joins: bool = False,
     ) -> None:
         """`joins` marks a later member of a list, which must not replace the first."""
@@ -130,9 +142,17 @@ class Statement:
         is_person = party.person or (party.named and predicate in _OF_PEOPLE)
         if is_person and subject is None and not self.by_speaker and party.role not in self.lexicon.pets:
             self.findings.mention(party.name, "person", certain=predicate in _OF_PEOPLE)
-        joins = joins and when.stance == "assert" and is_among(predicate, SINGLE_VALUED)
+        joins = joins and when.stance == "assert" and is_among(predicate, SINGLE_VALUED | DUTIES)
         additive = joins or self.clause.says("also") or _AS_WELL.search(self.clause.sentence.text) is not None
-        self.findings.claim(subject or party.name, predicate, value, when, additive=additive, measure=measure)
+        self.findings.claim(
+            subject or party.name,
+            predicate,
+            value,
+            when,
+            additive=additive,
+            measure=measure,
+            tentative=tentative,
+        )
 
     def relate(self, owner: str, role: str, name: str, when: Validity) -> None:
         """Records that `name` is the owner's sister, dog or boat."""

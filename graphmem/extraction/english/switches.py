@@ -1,16 +1,23 @@
 """Claims from "switched from A to B" and its kin, which end one value and start another."""
 
+import re
 from typing import NamedTuple
 
 from graphmem.extraction.english.morphology import singular
 from graphmem.extraction.english.phrases import Item
 from graphmem.extraction.english.statement import Statement
 from graphmem.extraction.english.words import Word
-from graphmem.text.predicates import OBJECT_TYPES
+from graphmem.text.predicates import OBJECT_TYPES, STAGE
 
 _TAKE_THE_OLD = ("replace", "swap", "ditch", "drop")
 _MOVE_HOUSE = ("move", "relocate", "migrate")
 _CHANGE_TOOL = (*_TAKE_THE_OLD, *_MOVE_HOUSE, "change", "upgrade", "downgrade", "transition")
+_PROGRESS = ("move", "advance")
+_TO_A_STAGE = re.compile(
+    r"\b(?:in)?to (?:the (?=\S+ (?:stage|phase)))?(?!(?:the|an?|my|our|his|her|their) )"
+    r"(?P<stage>[A-Za-z-]+(?: [A-Za-z-]+)??)"
+    r"(?= (?:stage|phase|today|yesterday|last|this|on|after|because|and|now)\b|\s*[.,!;]|$)"
+)
 
 
 class _Slot(NamedTuple):
@@ -43,6 +50,8 @@ def read_switch(statement: Statement) -> bool:
     if _has_moved_house(statement, thing):
         statement.claim("lives_in", "", statement.when("end"))
         return True
+    if _read_stage(statement, thing):
+        return True
     slot = _slot(statement, thing, old, new[0]) if new else None
     if slot is None:
         return False
@@ -51,6 +60,28 @@ def read_switch(statement: Statement) -> bool:
             if kind := OBJECT_TYPES.get(slot.predicate):
                 statement.findings.mention(item.text, kind, certain=True)
             statement.claim(slot.predicate, item.text, when, subject=slot.subject, measure=slot.measure)
+    return True
+
+
+def _read_stage(statement: Statement, thing: Word | None) -> bool:
+    """A deal that "moved to negotiation" has no new home."""
+    clause, subject = statement.clause, statement.subject
+    moved = (
+        statement.phrases.noun(clause.sentence, thing) if thing else None if subject.person else subject.name
+    )
+    if thing and thing.first("poss") and not thing.has("my", "our"):
+        return False
+    found = _TO_A_STAGE.search(clause.sentence.text, clause.verb.end)
+    if clause.lemma not in _PROGRESS or not (moved and found) or clause.sentence.text.islower():
+        return False
+    word = next(word for word in clause.sentence.words if word.end >= found.end("stage"))
+    is_firm = word.label in ("GPE", "LOC") or (subject.named and not thing and found["stage"].istitle())
+    if is_firm or found["stage"].lower() in statement.lexicon.tools | statement.lexicon.homes:
+        return False
+    is_plain = all(map(statement.dictionary.knows, re.split("[ -]", found["stage"].lower())))
+    if word.date or not (is_plain or (found["stage"].isupper() and not subject.named)):
+        return False
+    statement.claim(STAGE, found["stage"], subject=moved, measure=True)
     return True
 
 
@@ -74,7 +105,8 @@ def _slot(statement: Statement, thing: Word | None, old: list[Item], new: Item) 
         return _Slot("works_at")
     if thing:
         setting = statement.phrases.noun(clause.sentence, thing)
-        return _setting(statement, setting, statement.referents.owner(thing), new) if setting else None
+        owner = None if statement.is_of_the_team(thing) else statement.referents.owner(thing)
+        return _setting(statement, setting, owner, new) if setting else None
     if not subject.person and not subject.named:
         if activity == "uses" and not subject.owner:
             return _Slot("uses")

@@ -76,4 +76,10 @@ def _read_attribute(statement: Statement, topic: Phrase, value: Phrase, when: Va
     elif known or topic.favourite or topic.mine:
         statement.claim(predicate, value, when, measure=value.is_quantity)
     elif topic.case == "는" and not statement.clause.past:
-        statement.claim("is", value, when, subject=topic.text, measure=value.is_quantity or value.is_named)
+        statement.claim(
+            "is",
+            value,
+            when,
+            subject=topic.text,
+            measure=value.is_quantity or value.is_named or value.words[-1] == "단계",
+        )

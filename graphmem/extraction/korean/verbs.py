@@ -4,6 +4,7 @@ import re
 
 from graphmem.extraction.korean.phrases import Phrase
 from graphmem.extraction.korean.statement import Party, Statement
+from graphmem.inference.classifier import change_in
 from graphmem.text.predicates import LASTING
 
 _ALLERGY = re.compile(" ?(?:알레르기|알러지)$")
@@ -35,12 +36,15 @@ def _read_allergy(statement: Statement) -> bool:
 def _read_switch(statement: Statement) -> bool:
     clause, lexicon = statement.clause, statement.lexicon
     old, new, thing = clause.phrase("에서"), clause.phrase("로"), clause.phrase("를", "는", "가", "")
-    if clause.verb not in lexicon.switches or not clause.is_done or not new:
+    if not (new and clause.is_done):
+        return False
+    is_a_value = (new.is_quantity or new.words[-1] == "단계") and change_in(new.source)["replaces"] > 0.5
+    if clause.verb not in lexicon.switches and not (is_a_value and thing):
         return False
     subject, measure = None, False
     if thing and thing.text in lexicon.attributes:
         predicate, measure = lexicon.attributes[thing.text], new.is_quantity
-    elif thing and not thing.is_named and not statement.activity_with(thing, ""):
+    elif thing and (is_a_value or not (thing.is_named or statement.activity_with(thing, ""))):
         subject, predicate, measure = thing.text, "is", True
     else:
         old = old or thing

@@ -12,9 +12,12 @@ def _query(asked: CoreRequest) -> Query:
     return store.holding_at(asked.owner, min(filter(None, (asked.as_of, asked.known_at)), default=None))
 
 
-def _sections(_tx: Tx, _asked: CoreRequest, rows: list[Any]) -> list[CoreSection]:
+def _sections(_tx: Tx, asked: CoreRequest, rows: list[Any]) -> list[CoreSection]:
     held = [store.as_block(fields(row)) for row in rows]
-    entries = [f"{b.label}{f' ({b.description})' if b.description else ''}: {b.text}" for b in held]
+    entries = [
+        asked.marked(f"{b.label}{f' ({b.description})' if b.description else ''}: {b.text}", b.author)
+        for b in held
+    ]
     return [CoreSection(20, "Core blocks", entries, 0.75, [block.id for block in held], keeps_all=True)]
 
 

@@ -22,6 +22,8 @@ class Block(Version):
     limit: int
     version: int
     at: datetime
+    author: str | None = None
+    """In a shared space, who wrote it."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -35,6 +37,7 @@ class Evicted(Record):
     label: str
     text: str
     at: datetime
+    author: str | None = None
 
 
 def check_fits(label: str, value: str, limit: int) -> None:

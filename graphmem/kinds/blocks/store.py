@@ -73,7 +73,7 @@ def write(
     times = dict.fromkeys(("at", "valid_from", "recorded_at"), locked.now)
     newest = {"id": older.id, "position": older.version, "valid_from": older.valid_from} if older else None
     node = chain(locked.owner, label).append(
-        locked.tx, locked.node("block", entry.record, **own, **times), newest
+        locked.tx, locked.authored("block", entry.record, **own, **times), newest
     )
     if older and extends:
         locked.tx.run("blocks.hand_on_chunks", older=older.id, newer=entry.record)
@@ -84,7 +84,9 @@ def write(
 
 
 def keep_evicted(locked: Locked, entry: IndexEntry, label: str, text: str) -> None:
-    node = locked.node("block", entry.record, label=label, text=text, at=locked.now, recorded_at=locked.now)
+    node = locked.authored(
+        "block", entry.record, label=label, text=text, at=locked.now, recorded_at=locked.now
+    )
     indexing.attach(locked, locked.owner.uid, "HAS_EVICTED", "Evicted", [node])
     indexing.index(locked, entry)
 

@@ -12,7 +12,7 @@ from graphmem.db.database import Tx
 from graphmem.extraction.records import USER, Mention
 from graphmem.kinds.decisions import store
 from graphmem.kinds.decisions.records import Decision, DecisionList, Outcome
-from graphmem.kinds.decisions.search import matching, why
+from graphmem.kinds.decisions.search import matching, on_the_same_matter, why
 from graphmem.kinds.tasks import store as tasks
 from graphmem.kinds.tasks.records import Task
 from graphmem.knowledge import facts
@@ -21,6 +21,7 @@ from graphmem.recall.scope import RELEVANT, Scope
 from graphmem.registry import indexing, lookup
 from graphmem.registry.groups import Group
 from graphmem.registry.indexing import IndexEntry, entry_for
+from graphmem.registry.spaces import spaces_named
 from graphmem.store import chunks, nodes
 from graphmem.store.checks import fraction, optional_flag, several, whole_number
 from graphmem.store.owners import Locked
@@ -55,7 +56,7 @@ class Decisions(Group):
 
         `sources` are messages or facts: records, their ids, or your own ids of messages in `session`.
         Forgetting a source forgets the decision. With no `project`, it is in that of its task or of the
-        decision that it supersedes.
+        decision that it supersedes. The result's `revisits` points out earlier ones on the same matter.
         """
         checks = self._checks
         reasons = alternatives.items() if isinstance(alternatives, Mapping) else None
@@ -82,9 +83,13 @@ class Decisions(Group):
             session=checks.optional_name(session, "session"),
             task=concerned.id if concerned else None,
             supersedes=older.id if older else None,
+            author=self._owner.author,
         )
         checks.text("\n".join(new.lines()), "The decision with all its parts")
         entry = self._entry(new)
+        new = new.model_copy(
+            update={"revisits": on_the_same_matter(self._backend, self._scope(new.project), new)}
+        )
 
         def write(locked: Locked) -> Decision:
             if not indexing.exists(locked, new.id):
@@ -92,6 +97,42 @@ class Decisions(Group):
                     _check_order(self._get(locked.tx, new.supersedes), new)
                 store.record(locked, new, self._sources(locked.tx, cited, new.session), entry)
             return self._get(locked.tx, new.id)
+
+        return self._write(write)
+
+    def supersede(self, id: str | Decision, by: str | Decision) -> Decision:
+        """Makes a decision that was recorded already replace an earlier one. Returns the earlier."""
+        old, new = self._checks.id(id), self._checks.id(by, "by")
+
+        def write(locked: Locked) -> Decision:
+            older, newer = self._get(locked.tx, old), self._get(locked.tx, new)
+            if older.superseded_by != new:
+                _check_order(older, newer)
+                if locked.tx.value("decisions.leads_to", newer=old, older=new):
+                    raise InvalidInput(
+                        "A decision cannot be superseded by itself, or by one that it superseded."
+                    )
+                indexing.link(locked, new, "SUPERSEDES", [old])
+            return self._get(locked.tx, old)
+
+        return self._write(write)
+
+    def revoke(self, id: str | Decision, because: str | None = None, *, at: Time | None = None) -> Decision:
+        """It no longer stands from `at` (now), and nothing takes its place. It stays in history."""
+        uid, moment = self._checks.id(id), self._not_in_future(at, "at")
+        reason = self._checks.optional_text(because, "because")
+
+        def write(locked: Locked) -> Decision:
+            decision = self._get(locked.tx, uid)
+            if moment < decision.at:
+                raise InvalidInput(f"It was decided at {decision.at.isoformat()}. Pass an at from then on.")
+            nodes.update(
+                locked,
+                uid,
+                revoked_at=decision.revoked_at or moment,
+                revoked_because=reason or decision.revoked_because,
+            )
+            return self._get(locked.tx, uid)
 
         return self._write(write)
 
@@ -104,6 +145,7 @@ class Decisions(Group):
             text=self._checks.filled(text, "text").strip(),
             success=optional_flag(success, "success"),
             at=self._time_or_now(at, "at"),
+            author=self._owner.author,
         )
         known = self.get(id)
         scope = {
@@ -130,16 +172,24 @@ class Decisions(Group):
         project: str | None = None,
         as_of: Time | None = None,
         min_relevance: float = RELEVANT,
+        shared: str | Iterable[str] | None = None,
     ) -> DecisionList:
         """The decisions that answer the question, best first. A superseded one comes with its successor."""
         floor = fraction(min_relevance, "min_relevance")
         question, k = self._checks.text(question, "The question"), whole_number(k, "k", most=_MOST_FOUND)
-        return DecisionList(why(self._backend, self._scope(project, as_of), question, k, floor))
+        return DecisionList(why(self._backend, self._scope(project, as_of, shared), question, k, floor))
 
-    def similar(self, situation: str, k: int = 5, *, project: str | None = None) -> DecisionList:
+    def similar(
+        self,
+        situation: str,
+        k: int = 5,
+        *,
+        project: str | None = None,
+        shared: str | Iterable[str] | None = None,
+    ) -> DecisionList:
         """Past decisions in situations like this one, each with its `outcomes`."""
         situation, k = self._checks.text(situation, "The situation"), whole_number(k, "k", most=_MOST_FOUND)
-        return DecisionList(matching(self._backend, self._scope(project, None), situation, k))
+        return DecisionList(matching(self._backend, self._scope(project, None, shared), situation, k))
 
     def get(self, id: str | Decision) -> Decision:
         uid = self._checks.id(id)
@@ -157,10 +207,11 @@ class Decisions(Group):
     def _task(self, tx: Tx, task: str | Task) -> Task:
         return lookup.one(tasks.load, tx, self._owner, self._checks.id(task, "task"), "task")
 
-    def _scope(self, project: str | None, as_of: Time | None) -> Scope:
+    def _scope(self, project: str | None, as_of: Time | None = None, shared: object = None) -> Scope:
         return Scope(
             owner=self._owner,
             kinds=("decision",),
+            spaces=spaces_named(self._backend, shared),
             now=self._backend.now(),
             project=self._checks.optional_name(project, "project"),
             as_of=optional_instant(as_of, "as_of"),

@@ -19,10 +19,9 @@ from graphmem.text.names import name_key
 
 
 def from_messages(services: Services, owner: Owner, analyses: Sequence[Analysis]) -> Derive:
-    # A shared space has no decisions.
     decided = [
         (analysis.unread, [_decision(services.backend, owner, analysis, each) for each in analysis.decisions])
-        for analysis in (analyses if owner.kind == "user" else ())
+        for analysis in analyses
     ]
 
     def write(locked: Locked, current: Collection[str]) -> None:
@@ -53,6 +52,7 @@ def _decision(
         **proposal.model_dump(include={"text", "alternatives", "constraints"}),
         **message.model_dump(include={"at", "project", "session", "task"}),
         chosen_because=proposal.because or None,
+        author=message.name if owner.kind == "space" else None,
     )
     uid, whole = _decision_id(owner, decision), "\n".join(decision.lines())
     parts = chunks.chunks_of(

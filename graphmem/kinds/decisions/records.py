@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from graphmem.core.records import Record, Results
+from graphmem.core.times import day
 from graphmem.messages.records import Source
 
 
@@ -12,11 +13,21 @@ class Outcome(Record):
     text: str
     success: bool | None = None
     at: datetime
+    decision: str = ""
+    """What was decided."""
+    decision_id: str = ""
+    project: str | None = None
+    author: str | None = None
 
     @property
     def line(self) -> str:
         verdict = {True: " (worked)", False: " (failed)", None: ""}[self.success]
         return f"Outcome{verdict}: {self.text}"
+
+
+class EarlierDecision(Record):
+    text: str
+    at: datetime
 
 
 class Decision(Record):
@@ -37,6 +48,27 @@ class Decision(Record):
     supersedes: str | None = None
     superseded_by: str | None = None
     superseded_at: datetime | None = None
+    revoked_at: datetime | None = None
+    revoked_because: str | None = None
+    revisits: list[EarlierDecision] = Field(default_factory=list)
+    """Those that still stand, and seem to be on the same matter. `decisions.supersede` settles it."""
+    revisited_by: str | None = None
+    author: str | None = None
+    """In a shared space, who recorded it."""
+    space: str | None = None
+    """Where `why` or `similar` found it, if that is a shared space."""
+
+    @property
+    def ended_at(self) -> datetime | None:
+        return min(filter(None, [self.superseded_at, self.revoked_at]), default=None)
+
+    @property
+    def standing(self) -> str:
+        """What a reader must know before relying on it."""
+        if self.ended_at:
+            how = "revoked" if self.ended_at == self.revoked_at else "superseded"
+            return f"outdated: {how} {day(self.ended_at)}"
+        return "a later decision is on the same matter" if self.revisited_by else ""
 
     def rejection(self, alternative: str) -> str:
         reason = self.rejected_because.get(alternative)
@@ -50,6 +82,7 @@ class Decision(Record):
             *map(self.rejection, self.alternatives),
             *(f"Constraint: {constraint}" for constraint in self.constraints),
             *(outcome.line for outcome in self.outcomes),
+            *([f"Revoked because: {self.revoked_because}"] if self.revoked_because else []),
         ]
 
 

@@ -1,17 +1,23 @@
 """Finding the decisions that answer a question."""
 
+import numpy as np
 import regex
 
+from graphmem.core.owners import Owner
+from graphmem.inference.embedding import Embedder
 from graphmem.kinds.decisions import store
-from graphmem.kinds.decisions.records import Decision
+from graphmem.kinds.decisions.records import Decision, EarlierDecision
 from graphmem.recall.ranking.weights import FITTED
 from graphmem.recall.scope import Method, Scope
 from graphmem.recall.search import recall
 from graphmem.store.backend import Backend
+from graphmem.text.cues import language_of
 from graphmem.text.terms import terms
 
 _CAPITALISED = regex.compile(r"(?<=\w\W+)\w*\p{Lu}\w*")
 _CANDIDATES = 15
+_RIVALS = 5
+SAME_MATTER = 1.2
 _KEYWORDS_KEPT = 0.15
 _BY_KEYWORDS = ("keywords", "terms", "brings_up", "opens_with")
 _NAMES_AN_ALTERNATIVE = 3.0
@@ -30,7 +36,8 @@ def matching(backend: Backend, scope: Scope, text: str, k: int, floor: float = 0
             by_keywords += FITTED.ranking["session_match"] * parts.get("keywords", 0.0)
             discount = (1 - _KEYWORDS_KEPT) * by_keywords
             if named or hit.relevance >= floor:
-                scored.append((hit.score - discount + named * _NAMES_AN_ALTERNATIVE, hit.record))
+                found = hit.record.model_copy(update={"space": hit.space})
+                scored.append((hit.score - discount + named * _NAMES_AN_ALTERNATIVE, found))
     return [decision for _, decision in sorted(scored, key=lambda each: -each[0])[:k]]
 
 
@@ -47,14 +54,56 @@ def why(backend: Backend, scope: Scope, question: str, k: int, floor: float) -> 
 
 
 def _in_force(backend: Backend, scope: Scope, decision: Decision) -> Decision:
-    def follow(uid: str) -> list[Decision]:
-        return backend.read(lambda tx: store.load(tx, scope.owner, [uid]))
+    """Also the later one on the same matter, so that the earlier is never the only one shown."""
+    space = decision.space
+    owner = Owner("space", space) if space else scope.owner
 
-    while decision.superseded_by and (newer := follow(decision.superseded_by)):
-        if newer[0].at > scope.moment or scope.project not in (None, newer[0].project):
+    def follow(uid: str) -> list[Decision]:
+        return backend.read(lambda tx: store.load(tx, owner, [uid]))
+
+    while (later := decision.superseded_by or decision.revisited_by) and (newer := follow(later)):
+        if newer[0].at > scope.moment or (
+            owner == scope.owner and scope.project not in (None, newer[0].project)
+        ):
             break
-        decision = newer[0]
+        if not decision.superseded_by and newer[0].superseded_by == decision.id:
+            break
+        decision = newer[0].model_copy(update={"space": space})
     return decision
+
+
+def on_the_same_matter(backend: Backend, scope: Scope, new: Decision) -> list[EarlierDecision]:
+    """Those that stand, are no later, and are in its project."""
+    earlier = [
+        each
+        for each in matching(backend, scope, new.text, _RIVALS)
+        if not each.ended_at
+        and each.at <= new.at
+        and each.project == new.project
+        and each.id != new.supersedes
+    ]
+    likeness = likeness_of(backend.topic_embedder(), new.text, [each.text for each in earlier])
+    scale = backend.calibration(backend.topic_embedder(), language_of(new.text)) if earlier else None
+    return [
+        EarlierDecision(id=each.id, text=each.text, at=each.at)
+        for each, (cosine, shared) in zip(earlier, likeness, strict=True)
+        if (scale and scale.closeness(cosine) + shared >= SAME_MATTER)
+        or _chooses_an_alternative(new, each, shared)
+    ]
+
+
+def likeness_of(embedder: Embedder, text: str, others: list[str]) -> list[tuple[float, float]]:
+    """For each, the cosine and the share of their terms that both have."""
+    vectors, own = np.array(embedder.documents([text, *others]) if others else []), set(terms(text))
+    shared = [
+        len(own & theirs) / max(min(len(own), len(theirs)), 1) for theirs in map(set, map(terms, others))
+    ]
+    return [(float(vectors[0] @ vector), share) for vector, share in zip(vectors[1:], shared, strict=True)]
+
+
+def _chooses_an_alternative(new: Decision, old: Decision, shared: float) -> bool:
+    pairs = [(new.text, each) for each in old.alternatives] + [(old.text, each) for each in new.alternatives]
+    return shared > 0 and any(set() < set(terms(option)) <= set(terms(text)) for text, option in pairs)
 
 
 def _is_on_something_else(question: str, decision: Decision) -> bool:

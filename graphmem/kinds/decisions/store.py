@@ -14,7 +14,7 @@ from graphmem.store import chunks, nodes, owners
 from graphmem.store.chunks import Chunk
 from graphmem.store.owners import Locked
 
-_OWN_PROPERTIES = {"text", "at", "reasoning", "chosen_because", "project", "session"}
+_OWN_PROPERTIES = {"text", "at", "reasoning", "chosen_because", "project", "session", "author"}
 
 
 def load(tx: Tx, owner: Owner, ids: Collection[str]) -> list[Decision]:
@@ -23,6 +23,12 @@ def load(tx: Tx, owner: Owner, ids: Collection[str]) -> list[Decision]:
 
 def list_all(tx: Tx, owner: Owner) -> list[Decision]:
     return [_decision(**row) for row in tx.run("decisions.find", owner=owner.key)]
+
+
+def load_outcomes(tx: Tx, owner: Owner, ids: Collection[str]) -> list[Outcome]:
+    return [
+        Outcome(**fields(row)) for row in tx.column("decisions.outcomes", owner=owner.key, uids=list(ids))
+    ]
 
 
 def record(locked: Locked, decision: Decision, sources: Collection[str], entry: IndexEntry) -> None:
@@ -44,6 +50,9 @@ def record(locked: Locked, decision: Decision, sources: Collection[str], entry: 
     indexing.attach(locked, uid, "CONSIDERED", "Alternative", alternatives)
     indexing.link(locked, uid, "CONCERNS", [decision.task] if decision.task else [])
     indexing.link(locked, uid, "SUPERSEDES", [decision.supersedes] if decision.supersedes else [])
+    indexing.link(
+        locked, uid, "REVISITS", nodes.kinds(locked.tx, locked.owner, [each.id for each in decision.revisits])
+    )
     nodes.derive(locked, {uid: sources})
     owners.add_projects(locked, [decision.project])
     indexing.index(locked, entry)
@@ -52,7 +61,9 @@ def record(locked: Locked, decision: Decision, sources: Collection[str], entry: 
 def add_outcome(locked: Locked, decision: str, outcome: Outcome, found_by: Sequence[Chunk]) -> None:
     """`found_by` are chunks of the decision. The outcome lists them, so that they go when it does."""
     if not indexing.exists(locked, outcome.id):
-        own = outcome.model_dump(exclude={"id"}) | {"chunks": [chunk.id for chunk in found_by]}
+        own = outcome.model_dump(include={"text", "success", "at", "author"}) | {
+            "chunks": [chunk.id for chunk in found_by]
+        }
         node = locked.node("outcome", outcome.id, **own, recorded_at=locked.now)
         indexing.attach(locked, decision, "RESULTED_IN", "Outcome", [node])
         chunks.write(locked, found_by)

@@ -2,13 +2,14 @@
 
 import io
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from graphmem.core.errors import GraphMemError, InvalidInput, LimitExceeded
 from graphmem.kinds.documents.records import MOST_FILE_BYTES, MOST_SECTIONS, MOST_TEXT_BYTES, Part
 from graphmem.store.checks import utf8_size
+from graphmem.text.decoding import decoded
 
 _FORMATS = {
     **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
@@ -32,8 +33,10 @@ def file_bytes(path: Path) -> bytes:
     return content
 
 
-def read_sections(name: str, content: bytes | str, format: str | None) -> list[Part]:
-    """With no `format`, the name's extension gives it."""
+def read_document(
+    name: str, content: bytes | str, format: str | None, encoding: str | None
+) -> tuple[str, list[Part]]:
+    """Its whole text, and its sections. With no `format`, the name's extension gives it."""
     chosen = format or _FORMATS.get(Path(name).suffix.lower())
     if chosen not in _READERS:
         raise InvalidInput(
@@ -44,7 +47,8 @@ def read_sections(name: str, content: bytes | str, format: str | None) -> list[P
     parts: list[Part] = []
     size = 0
     try:
-        for heading, text in _READERS[chosen](content):
+        whole = content if chosen == "pdf" else _as_text(name, content, chosen, encoding)
+        for heading, text in _READERS[chosen](whole):
             size += utf8_size(f"{heading or ''}{text}", f"The document {name!r:.80}")
             if text.strip():
                 parts.append(Part(heading and _tidy(heading), _tidy(text)))
@@ -60,7 +64,11 @@ def read_sections(name: str, content: bytes | str, format: str | None) -> list[P
         ) from error
     if not parts:
         raise InvalidInput(f"The document {name!r:.80} holds no text. If it is a scan, run OCR on it first.")
-    return parts
+    return whole if isinstance(whole, str) else joined(parts), parts
+
+
+def joined(parts: Iterable[Part]) -> str:
+    return "\n\n".join(f"# {heading}\n\n{text}" if heading else text for heading, text in parts)
 
 
 def _check_size(name: str, size: int, limit: int, unit: str) -> None:
@@ -74,23 +82,20 @@ def _tidy(text: str) -> str:
     ).strip()
 
 
-def _decoded(content: bytes | str) -> str:
-    from charset_normalizer import from_bytes
-
-    text = content if isinstance(content, str) else from_bytes(content).best()
-    if text is None or "\0" in str(text):
+def _as_text(name: str, content: bytes | str, format: str, encoding: str | None) -> str:
+    if format == "html":
+        return _as_markdown(
+            content if isinstance(content, str) or not encoding else decoded(content, name, encoding)
+        )
+    text = content if isinstance(content, str) else decoded(content, name, encoding)
+    if "\0" in text:
         raise ValueError("it is not text")
-    return str(text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _text(content: bytes | str) -> Iterator[Part]:
-    yield Part(None, _decoded(content))
-
-
-def _markdown(content: bytes | str) -> Iterator[Part]:
+def _markdown(text: str) -> Iterator[Part]:
     from markdown_it import MarkdownIt
 
-    text = _decoded(content)
     if len(text) > MOST_TEXT_BYTES:
         # Not worth parsing: it is about to be refused.
         yield Part(None, text)
@@ -110,7 +115,8 @@ def _markdown(content: bytes | str) -> Iterator[Part]:
     yield Part(" > ".join(titles.values()) or None, body or (titles[max(titles)] if titles else ""))
 
 
-def _html(content: bytes | str) -> Iterator[Part]:
+def _as_markdown(content: bytes | str) -> str:
+    """A page names its own encoding."""
     from bs4 import BeautifulSoup
     from markdownify import MarkdownConverter
 
@@ -120,7 +126,7 @@ def _html(content: bytes | str) -> Iterator[Part]:
     converter = MarkdownConverter(
         heading_style="atx", strip=["a", "img"], escape_asterisks=False, escape_underscores=False
     )
-    return _markdown(converter.convert_soup(page))
+    return str(converter.convert_soup(page))
 
 
 def _pdf(content: bytes | str) -> Iterator[Part]:
@@ -145,9 +151,9 @@ def _pdf(content: bytes | str) -> Iterator[Part]:
         )
 
 
-_READERS: dict[str, Callable[[bytes | str], Iterator[Part]]] = {
+_READERS: dict[str, Callable[[Any], Iterable[Part]]] = {
     "markdown": _markdown,
-    "text": _text,
-    "html": _html,
+    "text": lambda text: [Part(None, text)],
+    "html": _markdown,
     "pdf": _pdf,
 }

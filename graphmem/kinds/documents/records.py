@@ -1,4 +1,4 @@
-"""A shared space's documents."""
+"""Documents, their versions and their sections."""
 
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -24,6 +24,17 @@ class Document(Record):
     at: datetime
     section_count: int
     metadata: dict[str, Any] = Field(default_factory=dict)
+    version: int = 1
+    project: str | None = None
+    author: str | None = None
+    """In a shared space, who wrote it."""
+
+
+class DocumentVersion(Document):
+    """One version, whole. HTML is kept as Markdown, and a PDF as the text of its pages."""
+
+    document_id: str
+    text: str
 
 
 class Section(Record):
@@ -36,3 +47,5 @@ class Section(Record):
     text: str
     at: datetime
     metadata: dict[str, Any] = Field(default_factory=dict)
+    project: str | None = None
+    author: str | None = None

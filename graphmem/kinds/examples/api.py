@@ -12,6 +12,7 @@ from graphmem.inference.llm import required
 from graphmem.kinds.examples import sandbox, store
 from graphmem.kinds.examples.records import CypherAnswer, Example, FewShot
 from graphmem.kinds.examples.text_to_cypher import write_cypher
+from graphmem.kinds.examples.vetting import problem_in, vet
 from graphmem.kinds.prompts import store as prompts
 from graphmem.kinds.prompts.records import PromptVersion
 from graphmem.recall.ranking.candidates import Question
@@ -19,7 +20,7 @@ from graphmem.recall.scope import Scope
 from graphmem.recall.seeds import Seeds
 from graphmem.registry import lookup
 from graphmem.registry.groups import Group
-from graphmem.registry.indexing import entry_for
+from graphmem.registry.indexing import IndexEntry, entry_for
 from graphmem.store.backend import Backend
 from graphmem.store.checks import checked, optional_flag, positive_seconds, whole_number
 from graphmem.store.owners import Locked
@@ -35,32 +36,44 @@ class Examples(Group):
     def add(
         self, question: str, cypher: str, namespace: str | None = None, *, good: bool | None = None
     ) -> Example:
-        """The pair waits for feedback, unless `good` gives it. Adding it again changes nothing."""
+        """The pair waits for feedback, unless `good` gives it. Adding it again changes nothing.
+
+        One that does not parse, or that writes, is kept with its `problem`, and is never offered.
+        """
         question = self._checks.filled(question, "question").strip()
-        cypher = self._checks.filled(cypher, "cypher").strip()
-        namespace = self._checks.optional_name(namespace, "namespace")
-        uid = store.id_of(self._owner, namespace, question, cypher)
-        example = Example(
-            id=uid, question=question, cypher=cypher, namespace=namespace, at=self._backend.now()
-        )
-        entry = entry_for(self._services, "example", example) if optional_flag(good, "good") else None
+        example = self._new(question, cypher, self._checks.optional_name(namespace, "namespace"))
+        entry = self._entry(example) if optional_flag(good, "good") else None
 
         def write(locked: Locked) -> Example:
             store.add(locked, example)
             if good is not None:
-                store.rate(locked, uid, entry)
-            return self._get(locked.tx, uid)
+                store.rate(locked, example, good=good, entry=entry)
+            return self._get(locked.tx, example.id)
 
         return self._write(write)
 
-    def feedback(self, id: str | Example, good: bool) -> Example:
-        """Good feedback offers the pair from now on, and bad feedback withdraws it."""
+    def feedback(self, id: str | Example, good: bool, *, corrected: str | None = None) -> Example:
+        """Good feedback offers the pair from now on, and bad feedback withdraws it.
+
+        A `corrected` query is offered for its question in its place, and that pair is returned.
+        """
         checked(good, "good", "True or False", bool)
         uid = self._checks.id(id)
-        example = self._read(lambda tx: self._get(tx, uid))
-        entry = entry_for(self._services, "example", example) if good else None
-        self._write(lambda locked: store.rate(locked, self._get(locked.tx, uid).id, entry))
-        return example.model_copy(update={"good": good})
+        old = self._read(lambda tx: self._get(tx, uid))
+        new = self._new(old.question, old.cypher if corrected is None else corrected, old.namespace)
+        if corrected is not None and new.problem:
+            raise InvalidInput(f"The corrected query cannot be an example. {new.problem}")
+        is_good = good or corrected is not None
+        entry = self._entry(new) if is_good else None
+
+        def write(locked: Locked) -> Example:
+            if self._get(locked.tx, uid).id != new.id:
+                store.add(locked, new)
+                store.rate(locked, old.model_copy(update={"corrected_by": new.id}), good=False, entry=None)
+            store.rate(locked, new, good=is_good, entry=entry)
+            return self._get(locked.tx, new.id)
+
+        return self._write(write)
 
     def similar(self, question: str, k: int = 3, namespace: str | None = None) -> FewShot:
         """The approved pairs with the nearest questions, one for each query, curated ones included.
@@ -122,10 +135,26 @@ class Examples(Group):
             shown=shown,
         )
 
+    def _new(self, question: str, cypher: str, namespace: str | None) -> Example:
+        cypher = self._checks.filled(cypher, "cypher").strip()
+        return Example(
+            id=store.id_of(self._owner, namespace, question, cypher),
+            question=question,
+            cypher=cypher,
+            namespace=namespace,
+            at=self._backend.now(),
+            problem=problem_in(self._backend, cypher),
+        )
+
+    def _entry(self, example: Example) -> IndexEntry | None:
+        return None if example.problem else entry_for(self._services, "example", example)
+
     def _prompt(self, name: str | None) -> PromptVersion | None:
         if name is None:
-            return self._read(lambda tx: prompts.newest(tx, DEFAULT_PROMPT))
-        return self._read(lambda tx: prompts.current(tx, self._checks.name(name, "prompt")))
+            return self._read(
+                lambda tx: prompts.newest(tx, DEFAULT_PROMPT) and prompts.live(tx, DEFAULT_PROMPT)
+            )
+        return self._read(lambda tx: prompts.live(tx, self._checks.name(name, "prompt")))
 
     def _get(self, tx: Tx, uid: str) -> Example:
         return lookup.one(store.load, tx, self._owner, uid, "example")
@@ -155,4 +184,9 @@ def similar(backend: Backend, owner: Owner, question: str, k: int, namespace: st
             seen = len(matches)
         return found
 
-    return backend.read(find)
+    shown = backend.read(find)
+    while unchecked := [each.id for each in shown if each.problem is None]:
+        for holder in {owner, EVERYONE}:
+            vet(backend, holder, unchecked)
+        shown = backend.read(find)
+    return shown

@@ -15,7 +15,7 @@ MATCH (q:GraphMem {uid: uid}) // if: by_id
 MATCH (q:GraphMem {owner: $owner, kind: 'example'}) // unless: by_id
 MATCH (q)-[:HAS_CYPHER]->(c:GraphMem)
 WHERE q.owner = $owner
-RETURN q {.uid, .namespace, .good, .at, question: q.text, cypher: c.text} ORDER BY q.at, q.uid
+RETURN q {.uid, .namespace, .good, .at, .problem, .corrected_by, question: q.text, cypher: c.text} ORDER BY q.at, q.uid
 
 // name: distinct_queries
 // Of the questions, which are given nearest first, the first for each query.
@@ -24,8 +24,13 @@ MATCH (q:GraphMem {uid: $uids[rank]})-[:HAS_CYPHER]->(c:GraphMem)
 WHERE q.good
 WITH rank, q, c ORDER BY rank
 WITH c.key AS key, min(rank) AS rank,
-     head(collect(q {.uid, .namespace, .good, .at, question: q.text, cypher: c.text})) AS example
+     head(collect(q {.uid, .namespace, .good, .at, .problem, .corrected_by, question: q.text, cypher: c.text})) AS example
 RETURN example ORDER BY rank LIMIT $k
+
+// name: unchecked
+MATCH (q:GraphMem {owner: $owner, kind: 'example'})-[:HAS_CYPHER]->(c:GraphMem)
+WHERE q.problem IS NULL AND ($uids IS NULL OR q.uid IN $uids)
+RETURN q.uid AS uid, c.text AS cypher
 
 // name: lone_query
 MATCH (:GraphMem {uid: $uid})-[:HAS_CYPHER]->(c:GraphMem)

@@ -1,7 +1,8 @@
 """Questions, and the Cypher that answers them."""
 
 from graphmem.kinds.examples import store
-from graphmem.registry.kind import Drawn, Indexed, Kind, Shown
+from graphmem.kinds.examples.vetting import backfill
+from graphmem.registry.kind import Backfill, Drawn, Exported, Indexed, Kind, Shown
 
 EXAMPLE = Kind(
     "example",
@@ -13,5 +14,7 @@ EXAMPLE = Kind(
     ),
     shown=Shown("Cypher that worked", text=lambda example, _: example.text, on_request=lambda _: True),
     drawn=Drawn(2.5, 0.6),
+    exported=Exported(backfill=Backfill(since_schema=5, job="examples")),
+    jobs={"examples": backfill},
 )
 QUERY = Kind("cypher_query", ("CypherQuery",))

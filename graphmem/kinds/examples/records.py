@@ -15,6 +15,10 @@ class Example(Record):
     good: bool | None = None
     """None while it waits for feedback. Only a good one is offered."""
     at: datetime
+    problem: str | None = None
+    """Why it is never offered: it does not parse, or it writes. Empty if it is sound, None if unchecked."""
+    corrected_by: str | None = None
+    """The id of the pair that has replaced it."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -45,17 +45,17 @@ def add(locked: Locked, example: Example) -> None:
         "examples.add",
         owner_uid=owner.uid,
         query=locked.node("cypher_query", query_id, text=example.cypher, key=key, **both),
-        question=locked.node("example", example.id, text=example.question, **both),
+        question=locked.node("example", example.id, text=example.question, problem=example.problem, **both),
     )
 
 
-def rate(locked: Locked, uid: str, approved: IndexEntry | None) -> None:
-    """With no entry, the pair is withdrawn."""
-    nodes.update(locked, uid, good=approved is not None)
-    if approved:
-        indexing.index(locked, approved)
+def rate(locked: Locked, example: Example, *, good: bool, entry: IndexEntry | None) -> None:
+    """With no entry, the pair is not offered."""
+    nodes.update(locked, example.id, good=good, problem=example.problem, corrected_by=example.corrected_by)
+    if entry:
+        indexing.index(locked, entry)
     else:
-        chunks.delete_of(locked, [uid])
+        chunks.delete_of(locked, [example.id])
 
 
 def forget(locked: Locked, uid: str) -> list[str]:

@@ -1,23 +1,33 @@
 """`user.facts`"""
 
 import builtins
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
 
 from graphmem.core.errors import InvalidInput
 from graphmem.core.ids import new_id
 from graphmem.core.records import Results
 from graphmem.core.times import Time, optional_instant
+from graphmem.db.database import Tx
 from graphmem.db.values import fields
-from graphmem.extraction.records import Claim
-from graphmem.knowledge import claims, facts, updates
+from graphmem.extraction.records import USER, Claim, Mention
+from graphmem.kinds.facts.narrowing import Narrowing
+from graphmem.knowledge import claims, entities, facts, types, updates, values
 from graphmem.knowledge.claims import SourcedClaim
-from graphmem.knowledge.records import Fact, Ruling
+from graphmem.knowledge.conforming import Conforming
+from graphmem.knowledge.declarations import SCALARS, DeclaredField, name_of
+from graphmem.knowledge.records import Entity, Fact, Ruling
 from graphmem.knowledge.results import FactList
+from graphmem.knowledge.values import Value
 from graphmem.registry import lookup
 from graphmem.registry.groups import Group
 from graphmem.store import chunks
+from graphmem.store.checks import optional_flag
 from graphmem.store.owners import Locked
-from graphmem.text.names import is_quantity
+from graphmem.text.names import is_quantity, name_key
 from graphmem.text.predicates import normalise_predicate
 
 _WORDS_IN_A_NAME = 6
@@ -26,62 +36,101 @@ _WORDS_IN_A_NAME = 6
 class Facts(Group):
     def add(
         self,
-        subject: str,
+        subject: str | Entity,
         predicate: str,
-        object: str,
+        object: Value | Decimal | Entity,
         *,
         negated: bool = False,
         valid_from: Time | None = None,
         valid_to: Time | None = None,
         project: str | None = None,
+        replace: bool = False,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Fact:
-        """States a fact. The user is the subject "user". With no `valid_from` it starts now."""
-        value = self._checks.filled(object, "object").strip()
-        predicate = normalise_predicate(self._checks.name(predicate, "predicate"))
+        """States a fact. The user is the subject "user". With no `valid_from` it starts now.
+
+        With `replace` it closes the predicate's other values. A number, date or boolean keeps its type.
+        """
         start, end = optional_instant(valid_from, "valid_from"), optional_instant(valid_to, "valid_to")
         if start and end and end <= start:
             raise InvalidInput("valid_to is not after valid_from. Swap them, or leave one out.")
+        if optional_flag(replace, "replace") and negated:
+            raise InvalidInput("A denial replaces nothing. Leave out replace or negated.")
+        predicate = normalise_predicate(self._checks.name(predicate, "predicate"))
+        text, value = self._object(object)
         claim = Claim(
-            subject=self._checks.name(subject, "subject").strip(),
+            subject=self._subject(subject),
             predicate=predicate,
-            object=value,
+            object=text,
             stance="deny" if negated else "assert",
-            measure=predicate == "is" and is_quantity(value),
+            measure=predicate == "is" and is_quantity(text),
             valid_from=start,
             valid_to=end,
         )
-        is_name = len(value.split()) <= _WORDS_IN_A_NAME and len(value) <= self._backend.policy.max_id_length
-        project = self._checks.optional_name(project, "project")
-        said = SourcedClaim(new_id(), claim, self._backend.now(), is_name and not is_quantity(value), project)
+        is_name = len(text.split()) <= _WORDS_IN_A_NAME and len(text) <= self._backend.policy.max_id_length
+        said = SourcedClaim(
+            new_id(),
+            claim,
+            self._backend.now(),
+            isinstance(object, Entity) or (is_name and value is None and not is_quantity(text)),
+            self._checks.optional_name(project, "project"),
+            subject_id=_record_id(subject),
+            object_id=_record_id(object),
+            value=value,
+            replaces=replace,
+            metadata=self._checks.metadata(metadata),
+            author=self._owner.author,
+        )
+        said, typed = self._read(lambda tx: self._conformed(tx, said))
         statement = chunks.embedded(self._backend.embedder(), said.chunks(self._owner))
 
         def write(locked: Locked) -> Fact:
             chunks.write(locked, statement)
-            updates.add_claims(locked, [said])
+            updates.add_claims(locked, [said], typed, declared=[each.type for each in typed])
             return facts.supported_by(locked.tx, self._owner, said.id)
 
         return self._write(write)
 
     def list(
         self,
-        subject: str | None = None,
+        subject: str | Entity | None = None,
         predicate: str | None = None,
         *,
         as_of: Time | None = None,
         known_at: Time | None = None,
         project: str | None = None,
+        object: Value | Decimal | Entity | None = None,
+        type: Any = None,
+        value: Mapping[str, Any] | None = None,
+        since: Time | None = None,
+        until: Time | None = None,
+        filter: Mapping[str, Any] | None = None,
     ) -> FactList:
-        """The facts that hold at `as_of` (now), by what had been learned by `known_at` (now)."""
-        moment = self._time_or_now(as_of, "as_of")
-        return FactList(
-            self._find(subject, predicate, project, moment, optional_instant(known_at, "known_at"))
-        )
+        """The facts that hold at `as_of` (now), by what had been learned by `known_at` (now).
+
+        Oldest first, but of values in conflict the later comes first. `type` is the subject's. `value` is a
+        range such as {"$gte": 10}, `since` and `until` bound its start, and `filter` is over its metadata.
+        """
+        options = Narrowing(object, type, value, since, until, filter)
+        times = self._time_or_now(as_of, "as_of"), optional_instant(known_at, "known_at")
+        return FactList(_later_rivals_first(self._find(subject, predicate, project, *times, options)))
 
     def history(
-        self, subject: str | None = None, predicate: str | None = None, *, project: str | None = None
+        self,
+        subject: str | Entity | None = None,
+        predicate: str | None = None,
+        *,
+        project: str | None = None,
+        object: Value | Decimal | Entity | None = None,
+        type: Any = None,
+        value: Mapping[str, Any] | None = None,
+        since: Time | None = None,
+        until: Time | None = None,
+        filter: Mapping[str, Any] | None = None,
     ) -> FactList:
         """Closed facts too, oldest first."""
-        return FactList(self._find(subject, predicate, project, None, None))
+        options = Narrowing(object, type, value, since, until, filter)
+        return FactList(self._find(subject, predicate, project, None, None, options))
 
     def end(self, id: str | Fact, at: Time | None = None) -> Fact:
         """The fact stopped being true at that time (now). It stays in history."""
@@ -106,26 +155,69 @@ class Facts(Group):
         lookup.kind_of(locked.tx, self._owner, uid, "fact")
         return facts.load(locked.tx, self._owner, [uid])[0]
 
+    def _subject(self, given: str | Entity) -> str:
+        """In a shared space, "user" is the author."""
+        name = given.name if isinstance(given, Entity) else self._checks.name(given, "subject").strip()
+        return self._owner.author if self._owner.author and name_key(name) == USER else name
+
+    def _object(self, given: object) -> tuple[str, Value | None]:
+        if isinstance(given, bool | int | float | Decimal | date):
+            kind = next(name for name, each in SCALARS.items() if isinstance(given, each))
+            try:
+                value = values.parsed(DeclaredField(name="object", type=kind), given)
+            except ValueError as error:
+                raise InvalidInput(f"object cannot be {given!r:.40}: {error}.") from None
+            return values.text_of(value), values.stored(value)
+        return self._checks.filled(given.name if isinstance(given, Entity) else given, "object").strip(), None
+
+    def _conformed(self, tx: Tx, said: SourcedClaim) -> tuple[SourcedClaim, builtins.list[Mention]]:
+        declared, claim = types.load(tx), said.claim
+        if not (declared or said.subject_id or said.object_id):
+            return said, []
+        for name, uid in ((claim.subject, said.subject_id), (claim.object, said.object_id)):
+            if uid:
+                entities.named(tx, self._owner, uid)
+            else:
+                entities.refuse_if_shared(tx, self._owner, name)
+        conform = Conforming(tx, self._owner, declared, [said])
+        return conform(said), conform.typed
+
     def _find(
         self,
-        subject: str | None,
+        subject: str | Entity | None,
         predicate: str | None,
         project: str | None,
         as_of: datetime | None,
         known_at: datetime | None,
+        options: Narrowing,
     ) -> builtins.list[Fact]:
-        subject = self._checks.optional_name(subject, "subject")
-        project = self._checks.optional_name(project, "project")
-        if predicate is not None:
-            predicate = normalise_predicate(self._checks.name(predicate, "predicate"))
-        return self._read(
-            lambda tx: facts.find(
-                tx,
-                self._owner,
-                subject=subject,
-                predicate=predicate,
-                project=project,
-                as_of=as_of,
-                known_at=known_at,
-            )
-        )
+        passes = options.test(self._checks)
+        kind, target = options.type, options.object
+        asked: dict[str, Any] = {
+            "subject": None if subject is None else self._checks.id(subject, "subject"),
+            "predicate": None
+            if predicate is None
+            else normalise_predicate(self._checks.name(predicate, "predicate")),
+            "project": self._checks.optional_name(project, "project"),
+            "object": None
+            if target is None
+            else target.id
+            if isinstance(target, Entity)
+            else self._object(target)[0],
+            "type": kind and self._read(types.load).spelled(kind if isinstance(kind, str) else name_of(kind)),
+        }
+        found = self._read(lambda tx: facts.find(tx, self._owner, as_of=as_of, known_at=known_at, **asked))
+        return [fact for fact in found if passes(fact)]
+
+
+def _record_id(given: object) -> str | None:
+    return given.id if isinstance(given, Entity) and given.key else None
+
+
+def _later_rivals_first(found: builtins.list[Fact]) -> builtins.list[Fact]:
+    rivals = defaultdict(list)
+    for fact in (each for each in found if each.conflict):
+        rivals[fact.subject_id, fact.predicate, fact.project].append(fact)
+    for some in rivals.values():
+        some.sort(key=lambda fact: fact.valid_from or fact.at, reverse=True)
+    return [rivals[f.subject_id, f.predicate, f.project].pop(0) if f.conflict else f for f in found]

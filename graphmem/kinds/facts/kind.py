@@ -2,6 +2,7 @@
 
 from graphmem.core.times import day
 from graphmem.kinds.messages.kind import forget_messages
+from graphmem.kinds.typed import search_text
 from graphmem.knowledge import claims, derivation, facts, profile
 from graphmem.knowledge.records import Fact
 from graphmem.knowledge.results import ForgetResult
@@ -13,7 +14,9 @@ from graphmem.store.owners import Locked
 def _forget(locked: Locked, uid: str) -> ForgetResult:
     support = claims.supporting(locked.tx, uid)
     derived = forgetting.forget_derived(locked, [uid])
+    [fact] = facts.load(locked.tx, locked.owner, [uid])
     gone = forget_messages(locked, {message for message in support.values() if message}, support)
+    search_text.refresh(locked, [fact.subject_id or ""])
     return gone.model_copy(update={"others": (*derived, *gone.others)})
 
 

@@ -13,6 +13,8 @@ class Key(Record):
     user_id: str
     project: str | None = None
     name: str | None = None
+    shared: tuple[str, ...] = ()
+    writable: tuple[str, ...] = ()
     created_at: datetime
     revoked_at: datetime | None = None
 

@@ -31,7 +31,7 @@ def _query(asked: CoreRequest) -> Query:
 
 
 def _sections(tx: Tx, asked: CoreRequest, rows: list[Any]) -> list[CoreSection]:
-    if not rows:
+    if not rows or asked.owner.kind != "user":
         return []
     version, due = rows[0]["version"] and ProfileVersion(**fields(rows[0]["version"])), rows[0]["due"]
     if version and not version.automatic and not (asked.known_at and asked.known_at < version.recorded_at):

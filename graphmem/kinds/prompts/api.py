@@ -50,25 +50,57 @@ class Prompts(Group):
             changes["parameters"] = [self._checks.name(each, "A parameter") for each in several(parameters)]
         return self._add_version(name, changes)
 
-    def get(self, name: str, as_of: Time | None = None, *, version: int | None = None) -> PromptVersion:
-        """The current version, the one that held at `as_of`, or the one with that number."""
+    def get(
+        self, name: str, as_of: Time | None = None, *, version: int | None = None, label: str | None = None
+    ) -> PromptVersion:
+        """The version with that number or label, or the newest at `as_of`.
+
+        By default it is the one labelled "production", or else the newest, which "latest" always gives.
+        """
         name, number = self._checks.name(name, "name"), _number(version)
+        label = self._checks.optional_name(label, "label")
+        if sum(each is not None for each in (as_of, version, label)) > 1:
+            raise InvalidInput("as_of, version and label each choose a version. Pass only one of them.")
         if as_of is None:
-            return self._read(lambda tx: store.numbered(tx, name, number))
-        if version is not None:
-            raise InvalidInput("as_of and version each choose a version. Pass only one of them.")
+            return self._read(
+                lambda tx: store.live(tx, name, label) if number is None else store.numbered(tx, name, number)
+            )
         moment, versions = instant(as_of, "as_of"), self.history(name)
         for each in versions:
             if holds_at(each.valid_from, each.valid_to, moment):
                 return each
         raise NotFound(f"The prompt {name!r:.60} dates from {versions[0].valid_from}. Pass a later as_of.")
 
-    def render(self, name: str, /, **values: Any) -> RenderedPrompt:
-        """The current version with its placeholders filled."""
-        return self.get(name).render(**values)
+    def render(
+        self, name: str, /, *, version: Any = None, label: Any = None, **values: Any
+    ) -> RenderedPrompt:
+        """What `get` gives, with its placeholders filled.
+
+        If it has a placeholder {version} or {label}, that argument is the placeholder's value.
+        """
+        prompt = self.get(name)
+        given = {key: value for key, value in (("version", version), ("label", label)) if value is not None}
+        choice = {key: value for key, value in given.items() if key not in prompt.placeholders}
+        return (self.get(name, **choice) if choice else prompt).render(**values, **given)
+
+    def label(self, name: str, label: str, version: int | None = None) -> PromptVersion:
+        """Moves a label to that version (the newest). With "production" set, a new version waits."""
+        if (label := self._checks.name(label, "label")) == store.LATEST:
+            raise InvalidInput('"latest" is always the newest version. Choose another label.')
+        name, number = self._checks.name(name, "name"), _number(version)
+
+        def write(locked: Locked) -> PromptVersion:
+            store.set_label(locked, name, label, store.numbered(locked.tx, name, number).version)
+            return store.live(locked.tx, name, label)
+
+        return self._write(write)
+
+    def unlabel(self, name: str, label: str) -> None:
+        name = self.get(name, label=label).name
+        self._write(lambda locked: store.set_label(locked, name, label, None))
 
     def list(self) -> Results[PromptVersion]:
-        """The current version of each prompt, by name."""
+        """The newest version of each prompt, by name."""
         return Results(
             self._read(lambda tx: [store.current(tx, name) for name in store.names(tx)]), PromptVersion
         )
@@ -78,8 +110,8 @@ class Prompts(Group):
         return Results(self._read(lambda tx: store.history(tx, name)), PromptVersion)
 
     def diff(self, name: str, old: int | None = None, new: int | None = None) -> PromptDiff:
-        """A unified diff. `new` is the current version by default, and `old` the one before `new`."""
-        later = self.get(name, version=new)
+        """A unified diff. `new` is the newest version by default, and `old` the one before `new`."""
+        later = self.get(name, label=store.LATEST) if new is None else self.get(name, version=new)
         return diff(self.get(name, version=max(later.version - 1, 1) if old is None else old), later)
 
     def revert(self, name: str, version: int) -> PromptVersion:
@@ -98,7 +130,7 @@ class Prompts(Group):
         good: bool | None = None,
         user: str | None = None,
     ) -> Feedback:
-        """Stores feedback on an answer of that version (the current one). It is erased with its `user`."""
+        """Stores feedback on an answer of that version (the live one). It is erased with its `user`."""
         given = Feedback(
             id=new_id(),
             prompt=self._checks.name(name, "name"),
@@ -126,7 +158,7 @@ class Prompts(Group):
         dry_run: bool = False,
         background: bool = False,
     ) -> PromptVersion | None:
-        """Has the LLM write the next version from the feedback on the current one.
+        """Has the LLM write the next version from the feedback on the live one.
 
         Returns None until there is `min_feedback` of it. A dry run returns the version without storing it.
         With `background` the work is queued for a worker that has an LLM, and None is returned.

@@ -27,15 +27,16 @@ def optimize_prompt(
     min_feedback: int = ENOUGH_FEEDBACK,
     dry_run: bool = False,
 ) -> PromptVersion | None:
-    """None while the current version has too little feedback."""
+    """None while the live version has too little feedback, or a version that waits has learned from it."""
     model = required(llm, "Optimizing a prompt")
-    older = backend.read(lambda tx: store.current(tx, name))
-    feedback = backend.read(lambda tx: store.feedback_on(tx, name, older.version))
-    if len(feedback) < min_feedback:
+    live, older = backend.read(lambda tx: (store.live(tx, name), store.current(tx, name)))
+    feedback = backend.read(lambda tx: store.feedback_on(tx, name, live.version))
+    if len(feedback) < min_feedback or feedback[-1].id in older.feedback:
         return None
     used = feedback[-max(_MOST_FEEDBACK, min_feedback) :]
-    changes = {**improved(model, older, used), "feedback": tuple(each.id for each in used)}
-    new = next_version(new_id(), name, older, backend.now(), changes)
+    changes = {**improved(model, live, used), "feedback": tuple(each.id for each in used)}
+    kept = live.model_dump(include={"system_prompt", "user_prompt", "parameters"})
+    new = next_version(new_id(), name, older, backend.now(), kept | changes if live != older else changes)
 
     def write(locked: Locked) -> PromptVersion:
         current = store.current(locked.tx, name)

@@ -37,6 +37,7 @@ class PromptVersion(Version):
     reverted_to: int | None = None
     feedback: tuple[str, ...] = ()
     """The ids of the feedback that `optimize` wrote it from."""
+    labels: tuple[str, ...] = ()
 
     @property
     def placeholders(self) -> list[str]:

@@ -12,8 +12,11 @@ from graphmem.db.database import Tx
 from graphmem.db.values import fields
 from graphmem.kinds.prompts.records import Feedback, PromptVersion
 from graphmem.registry import indexing
+from graphmem.store import nodes
 from graphmem.store.owners import Locked
 from graphmem.store.versions import Chain
+
+PRODUCTION, LATEST = "production", "latest"
 
 
 def chains(name: str) -> dict[str, Chain]:
@@ -38,6 +41,26 @@ def current(tx: Tx, name: str) -> PromptVersion:
     raise NotFound(
         f"There is no prompt {name!r:.60}. prompts.list() gives them, and prompts.set() makes one."
     )
+
+
+def live(tx: Tx, name: str, label: str | None = None) -> PromptVersion:
+    """The version with that label. With none, the one in production, or else the newest."""
+    newest_version = current(tx, name)
+    known = labels(tx, name) | {LATEST: newest_version.version}
+    if label and label not in known:
+        raise NotFound(f"The prompt {name!r:.60} has no label {label!r:.40}. It has {', '.join(known)}.")
+    number = known.get(label or PRODUCTION, newest_version.version)
+    return newest_version if number == newest_version.version else numbered(tx, name, number)
+
+
+def labels(tx: Tx, name: str) -> dict[str, int]:
+    holders = nodes.properties(tx, EVERYONE, [EVERYONE.id_for("prompt", name)])
+    return dict(json.loads(holders[0].get("labels", "{}"))) if holders else {}
+
+
+def set_label(locked: Locked, name: str, label: str, version: int | None) -> None:
+    kept = {each: number for each, number in (labels(locked.tx, name) | {label: version}).items() if number}
+    nodes.update(locked, EVERYONE.id_for("prompt", name), labels=json.dumps(kept, ensure_ascii=False))
 
 
 def history(tx: Tx, name: str) -> list[PromptVersion]:
@@ -102,4 +125,8 @@ def _versions(tx: Tx, name: str, options: Sequence[str]) -> list[PromptVersion]:
             versions[-1]["valid_to"] = node["valid_from"]
         own = {"id": node["version_id"], "parameters": json.loads(node["parameters"]), "valid_to": None}
         versions.append(node | texts | own)
-    return [PromptVersion(**version, name=name) for version in versions]
+    named = labels(tx, name) if versions else {}
+    return [
+        PromptVersion(**each, name=name, labels=sorted(n for n in named if named[n] == each["version"]))
+        for each in versions
+    ]

@@ -40,7 +40,13 @@ class Statements(Group):
         labels = classifier("sentences")(text, embedder.name, vector)
         traits = traits_of(_known(kind), labels if topical is None else labels | {"topical": topical})
         statement = Statement(
-            id=new_id(), text=text, kind=kind, at=moment, project=project, topical="topical" in traits
+            id=new_id(),
+            text=text,
+            kind=kind,
+            speaker=self._owner.author,
+            at=moment,
+            project=project,
+            topical="topical" in traits,
         )
         found = [
             Found(

@@ -42,12 +42,13 @@ class Found:
     subjects: Labels
 
 
-def find(embedder: Embedder, said: Sequence[Utterance]) -> list[Found]:
+def find(embedder: Embedder, said: Sequence[Utterance], *, is_shared: bool = False) -> list[Found]:
+    """In a shared space only an author's words count, and any of them may instruct."""
     classify = classifier("sentences")
     likely = [
         (message, text)
         for message in said
-        if message.speaker
+        if message.speaker and (message.name or not is_shared)
         for text in dict.fromkeys(map(_without_request, own_sentences(message.text)))
         if len(text) <= LONGEST
         and MASK not in text
@@ -65,7 +66,9 @@ def find(embedder: Embedder, said: Sequence[Utterance]) -> list[Found]:
         goes_on = message.id in telling and not text.endswith("?")
         kind = _kind_of(labels, _BESIDE_ANOTHER if goes_on else _WORTH_KEEPING)
         # A tool's output can talk a model into saving a rule.
-        may_instruct = message.speaker == USER and not WRITTEN_BY_A_MODEL.items() <= message.metadata.items()
+        may_instruct = (
+            message.speaker == USER or is_shared
+        ) and not WRITTEN_BY_A_MODEL.items() <= message.metadata.items()
         if kind and (kind != "instruction" or may_instruct):
             traits = traits_of(kind, labels)
             statement = Statement(

@@ -23,11 +23,13 @@ from graphmem.registry.kind import (
     Shown,
 )
 from graphmem.store.owners import Locked
-from graphmem.text.fencing import INSTRUCTIONS
+from graphmem.text.fencing import INSTRUCTIONS, TEAM_INSTRUCTIONS
 
 _RESERVED = {
-    "instruction": Reserved(INSTRUCTIONS, share=0.18, most=3),
-    "preference": Reserved("Preferences", share=0.0, most=14, for_advice=0.55),
+    "instruction": Reserved(INSTRUCTIONS, share=0.18, most=3, of_a_space=TEAM_INSTRUCTIONS),
+    "preference": Reserved(
+        "Preferences", share=0.0, most=14, of_a_space="Preferences of others", for_advice=0.55
+    ),
 }
 
 
@@ -44,9 +46,12 @@ def _query(asked: CoreRequest) -> Query:
     return Query("statements.standing", {"owner": asked.owner.key, "project": asked.project, **times})
 
 
-def _sections(_tx: Tx, _asked: CoreRequest, newest_first: list[Any]) -> list[CoreSection]:
-    entries = list({each["wording"]: each["text"] for each in newest_first}.values())
-    return [CoreSection(0, INSTRUCTIONS, entries, 0.25, [each["uid"] for each in newest_first])]
+def _sections(_tx: Tx, asked: CoreRequest, newest_first: list[Any]) -> list[CoreSection]:
+    entries = list(
+        {each["wording"]: asked.marked(each["text"], each["speaker"]) for each in newest_first}.values()
+    )
+    place, heading = (5, TEAM_INSTRUCTIONS) if asked.owner.kind == "space" else (0, INSTRUCTIONS)
+    return [CoreSection(place, heading, entries, 0.25, [each["uid"] for each in newest_first])]
 
 
 def _label(statement: Statement) -> list[str]:

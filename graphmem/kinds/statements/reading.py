@@ -28,7 +28,7 @@ _SLICE = 500
 def from_messages(services: Services, owner: Owner, analyses: Sequence[Analysis]) -> Derive:
     backend = services.backend
     said = [_as_meant(each.utterance, each.repair) for each in analyses if each.utterance]
-    found = find(backend.topic_embedder(), said if owner.kind == "user" else [])
+    found = find(backend.topic_embedder(), said, is_shared=owner.kind == "space")
     calibrations = calibrations_for(backend, found)
     read_before = {
         each.unread.message.id for each in analyses if each.unread.revision > 1 or each.unread.rereading

@@ -26,3 +26,7 @@ class Statement(Record):
     """When it was replaced, cancelled or over, or a fact in it was closed. `at`, if it was retracted."""
     ended_by: str | None = None
     """The id of the statement that replaced or cancelled it."""
+
+    @property
+    def author(self) -> str | None:
+        return self.speaker

@@ -39,7 +39,7 @@ WHERE NOT 'topical' IN s.traits
   AND ($project IS NULL OR s.project IS NULL OR s.project = $project) AND s.retracted_at IS NULL
   AND s.at.epochMillis <= $moment.epochMillis AND ($known_at IS NULL OR s.recorded_at <= $known_at)
   AND (s.valid_to IS NULL OR s.valid_to.epochMillis > $moment.epochMillis OR s.end_recorded_at > $known_at)
-RETURN s {.uid, .text, .wording} ORDER BY s.at.epochMillis DESC, s.recorded_at DESC, s.turn DESC, s.position
+RETURN s {.uid, .text, .wording, .speaker} ORDER BY s.at.epochMillis DESC, s.recorded_at DESC, s.turn DESC, s.position
 
 // name: rivals
 // Instructions, what ends something, and the statements that share a term with the latter.

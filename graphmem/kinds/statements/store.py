@@ -118,7 +118,8 @@ def settle(locked: Locked) -> None:
             node["category"],
             node["traits"],
             node["wording"],
-            (node.get("project"), node.get("speaker")),
+            # A space's instructions are the team's, so one member's can replace another's.
+            (node.get("project"), None if node["category"] == "instruction" else node.get("speaker")),
         )
         for uid, node in found.items()
     ]

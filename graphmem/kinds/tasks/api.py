@@ -34,6 +34,7 @@ class Tasks(Group):
             text=title,
             at=self._backend.now().astimezone(UTC),
             project=self._checks.optional_name(project, "project") or (above.project if above else None),
+            author=self._owner.author,
             parent=above.id if above else None,
             depends_on=tuple(self._checks.ids(depends_on, "depends_on")),
         )

@@ -18,6 +18,8 @@ class Task(Record):
     parent: str | None = None
     depends_on: tuple[str, ...] = ()
     completed_at: datetime | None = None
+    author: str | None = None
+    """In a shared space, who wrote it."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

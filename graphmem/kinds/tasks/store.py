@@ -30,7 +30,7 @@ def add(locked: Locked, task: Task, entry: IndexEntry) -> None:
         refuse_cycles([*list_all(locked.tx, locked.owner), task])
     owners.add_projects(locked, [task.project])
     holder = locked.owner.id_for("project", task.project) if task.project else locked.owner.uid
-    node = locked.node(
+    node = locked.authored(
         "task", task.id, text=task.text, at=task.at, recorded_at=locked.now, project=task.project
     )
     indexing.attach(locked, holder, "HAS_TASK", "Task", [node])

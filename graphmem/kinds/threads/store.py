@@ -124,7 +124,9 @@ def get(tx: Tx, thread: Thread, namespace: str, checkpoint_id: str | None) -> Sa
     key = thread.uid + _checkpoints_key(namespace) + (checkpoint_id or "")
     for row in tx.run("threads.get", [] if checkpoint_id else ["latest"], thread=thread.uid, key=key):
         thread.admit(row["owner"])
-        return _saved(row["saved"]) if row["saved"] else None
+        # A read can overlap an erasure, and see a node whose properties have gone.
+        is_whole = row["saved"] and row["saved"]["checkpoint"] and row["saved"]["metadata"]
+        return _saved(row["saved"]) if is_whole else None
     return None
 
 

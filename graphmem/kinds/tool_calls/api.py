@@ -1,26 +1,20 @@
 """`user.tool_calls`"""
 
-import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from datetime import UTC, timedelta
+from datetime import timedelta
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 from graphmem.core.batching import batches
-from graphmem.core.errors import InvalidInput
-from graphmem.core.ids import canonical, derived_id, new_id
 from graphmem.core.records import Results
 from graphmem.core.times import DISTANT_PAST, Time, optional_instant
 from graphmem.kinds.tool_calls import store
-from graphmem.kinds.tool_calls.records import MOST_RESULT_BYTES, LedgerStats, ToolCall, ToolConflict, digest
+from graphmem.kinds.tool_calls.drafts import KEYS, args_of, chunks_for, draft_of
+from graphmem.kinds.tool_calls.records import LedgerStats, ToolCall, ToolConflict
 from graphmem.lifecycle import archive
 from graphmem.registry.groups import Group
-from graphmem.registry.indexing import entries_for
 from graphmem.store.checks import checked, whole_number
-
-_KEYS = ("tool", "args", "result", "error", "call_id", "at", "project", "session")
 
 
 class ToolCalls(Group):
@@ -43,17 +37,16 @@ class ToolCalls(Group):
         The same call under the same `call_id` is a replay, and changes nothing.
         """
         values = (tool, args, result, error, call_id, at, project, session)
-        return self.record_many([dict(zip(_KEYS, values, strict=True))])[0]
+        return self.record_many([dict(zip(KEYS, values, strict=True))])[0]
 
     def record_many(self, calls: Iterable[Mapping[str, Any]]) -> Results[ToolCall]:
         """Each is a dict of `record`'s arguments. All are checked before any is written."""
         stored: list[ToolCall] = []
-        for batch in batches([self._node(call) for call in calls], lambda node: node["result_bytes"]):
-            entries = entries_for(
-                self._services, "tool_call", [SimpleNamespace(id=n["uid"], **n) for n in batch]
+        drafts = [draft_of(self._backend, self._owner, call) for call in calls]
+        for batch in batches(drafts, lambda node: node["result_bytes"]):
+            stored += self._write(
+                partial(store.append, calls=batch, digests=chunks_for(self._services, batch))
             )
-            digests = [chunk for entry in entries for chunk in entry.chunks]
-            stored += self._write(partial(store.append, calls=batch, digests=digests))
         return Results(stored, ToolCall)
 
     def lookup(
@@ -61,7 +54,7 @@ class ToolCalls(Group):
     ) -> ToolCall | None:
         """The newest success of exactly this call in this project. A number as `max_age` is seconds."""
         project = self._checks.optional_name(project, "project")
-        key = store.key_of(self._owner, project, self._checks.name(tool, "tool"), self._args(args))
+        key = store.key_of(self._owner, project, self._checks.name(tool, "tool"), args_of(self._checks, args))
         since = DISTANT_PAST
         if max_age is not None:
             seconds = max_age.total_seconds() if isinstance(max_age, timedelta) else max_age
@@ -84,7 +77,7 @@ class ToolCalls(Group):
         """Oldest first, failures too. `limit` keeps the newest so many."""
         having = {
             "tool": self._checks.optional_name(tool, "tool"),
-            "args_hash": None if args is None else store.args_hash(self._args(args)),
+            "args_hash": None if args is None else store.args_hash(args_of(self._checks, args)),
             "project": self._checks.optional_name(project, "project"),
             "session": self._checks.optional_name(session, "session"),
         }
@@ -114,48 +107,3 @@ class ToolCalls(Group):
         return [
             whole if isinstance(whole, ToolCall) else call for whole, call in zip(found, calls, strict=True)
         ]
-
-    def _args(self, args: Any) -> Any:
-        if isinstance(args, str):
-            try:
-                args = json.loads(self._checks.text(args, "args").strip() or "{}")
-            except (json.JSONDecodeError, RecursionError) as error:
-                raise InvalidInput(f"args is not JSON: {error}. Pass a dict, or its JSON text.") from None
-        return json.loads(self._checks.json({} if args is None else args, "args"))
-
-    def _node(self, call: Mapping[str, Any]) -> dict[str, Any]:
-        if not isinstance(call, Mapping) or call.keys() - set(_KEYS):
-            raise InvalidInput(f"Each call must be a dict with no keys but {', '.join(_KEYS)}.")
-        checks = self._checks
-        tool, args = checks.name(call.get("tool"), "tool"), self._args(call.get("args"))
-        names = {key: checks.optional_name(call.get(key), key) for key in ("call_id", "project", "session")}
-        result, error = call.get("result"), call.get("error")
-        if error is not None:
-            described = f"{type(error).__name__}: {error}" if isinstance(error, BaseException) else error
-            error = checks.text(described, "error")
-        is_json = not isinstance(result, str)
-        text = (checks.json if is_json else checks.text)(result, "result", limit=MOST_RESULT_BYTES)
-        if is_json and checks.policy.secrets == "discard":
-            text = json.dumps(checks.content(json.loads(text)), ensure_ascii=False)
-        key = store.key_of(self._owner, names["project"], tool, args)
-        args_text = json.dumps(checks.content(args), ensure_ascii=False)
-        # Some providers number their calls afresh in each chat, and a retry keeps the id of what failed.
-        replay_key = derived_id(key, names["session"], names["call_id"], error is None)
-        return names | {
-            "uid": replay_key if names["call_id"] else new_id(),
-            "tool": tool,
-            "args": args_text,
-            "args_hash": store.args_hash(args),
-            "call_key": key,
-            "result": text,
-            "result_is_json": is_json,
-            "result_bytes": len(text.encode()),
-            "result_hash": _result_hash(text, is_json=is_json) if error is None else None,
-            "error": error,
-            "text": digest(tool, args_text, text, error),
-            "at": self._time_or_now(call.get("at"), "at").astimezone(UTC),
-        }
-
-
-def _result_hash(text: str, *, is_json: bool) -> str:
-    return derived_id(is_json, canonical(json.loads(text)) if is_json else text)

@@ -5,19 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 from graphmem.core.display import frames
 from graphmem.core.records import Frozen, Record, Rows
-from graphmem.text.tokens import clip
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
 MOST_RESULT_BYTES = 32 * 1024 * 1024
-_ARGS_IN_DIGEST = 60
-_RESULT_IN_DIGEST = 100
 
 
 class ToolCall(Record):
-    """One call. `text` is its digest, which is all of it that search sees."""
+    """One call. `text` is its digest: how its output starts, and what went wrong in it or how it ends."""
 
     tool: str
     args: Any
@@ -28,6 +25,8 @@ class ToolCall(Record):
     call_id: str | None = None
     project: str | None = None
     session: str | None = None
+    author: str | None = None
+    """In a shared space, who wrote it."""
     result_bytes: int
     result_omitted: bool = False
     """A bulky result is left out of a recall hit. `get(id)` has it."""
@@ -62,8 +61,3 @@ class LedgerStats(ToolStats):
     def to_pandas(self) -> "DataFrame":
         """One row for each tool."""
         return frames.of_rows(self.rows(), ["tool", *ToolStats.model_fields])
-
-
-def digest(tool: str, args: str, result: str, error: str | None) -> str:
-    outcome = f"returned {result[:2000]}" if error is None else f"failed: {error[:2000]}"
-    return f"{tool}({clip(args, _ARGS_IN_DIGEST)}) {clip(' '.join(outcome.split()), _RESULT_IN_DIGEST)}"

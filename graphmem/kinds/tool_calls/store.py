@@ -44,7 +44,9 @@ def append(locked: Locked, calls: Sequence[dict[str, Any]], digests: Sequence[Ch
     new: dict[str, dict[str, Any]] = {}
     for turn, call in enumerate(calls):
         if call["uid"] in around:
-            new.setdefault(call["uid"], locked.node("tool_call", **call, recorded_at=locked.now, turn=turn))
+            new.setdefault(
+                call["uid"], locked.authored("tool_call", **call, recorded_at=locked.now, turn=turn)
+            )
     previous = _chain(new.values(), around)
     indexing.attach(locked, locked.owner.uid, "CALLED", "ToolCall", list(new.values()))
     if displaced := list(previous.keys() - new.keys()):

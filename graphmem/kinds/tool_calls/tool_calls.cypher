@@ -53,7 +53,7 @@ MATCH (c:GraphMem {uid: uid})
 WHERE c.owner = $owner
 RETURN CASE WHEN c.result_bytes > $most_bytes
   THEN c {.uid, .tool, .args, .error, .text, .at, .call_id, .project, .session, .result_bytes,
-          .conflicts_with, result_omitted: true}
+          .conflicts_with, .author, result_omitted: true}
   ELSE properties(c) END
 
 // name: matching
@@ -106,3 +106,33 @@ REMOVE later.conflicts_with
 MATCH (c:GraphMem {owner: $owner, kind: 'tool_call'})
 WHERE c.result_bytes >= $bytes AND c.cold_checksum IS NULL
 RETURN c.uid AS uid, c.result_bytes AS bytes
+
+// name: asked_before
+// For each message with a result, the assistant's turns before it that may hold the call, nearest first.
+UNWIND $uids AS uid
+MATCH (reply:GraphMem {uid: uid})
+RETURN uid, COLLECT {
+  CALL (reply) {
+    MATCH (m)-[:NEXT*1..40]->(reply) RETURN m
+    UNION
+    WITH reply WHERE reply.session IS NULL
+    MATCH (m:GraphMem {owner: reply.owner, kind: 'message'})
+    WHERE m.session IS NULL AND coalesce(m.tool_calls, m.blocks) IS NOT NULL AND m.recorded_at <= reply.recorded_at
+      AND (m.thread <> reply.thread OR m.turn < reply.turn)
+    RETURN m
+  }
+  WITH m WHERE m.role = 'assistant' AND coalesce(m.tool_calls, m.blocks) IS NOT NULL
+  WITH m ORDER BY m.at.epochMillis DESC, m.recorded_at DESC, m.turn DESC LIMIT 8
+  RETURN
+  // include: messages.record
+} AS turns
+
+// name: expired
+MATCH (c:GraphMem {owner: $owner, kind: 'tool_call'}) WHERE EXISTS { (c)-[:DERIVED_FROM]->(:Expired) }
+RETURN c.uid
+
+// name: long
+MATCH (c:GraphMem {owner: $owner, kind: 'tool_call'})
+WHERE c.uid > $after AND c.result IS NOT NULL AND c.text ENDS WITH '…' AND EXISTS { (c)<-[:PART_OF]-() }
+WITH c ORDER BY c.uid LIMIT $limit
+RETURN properties(c)

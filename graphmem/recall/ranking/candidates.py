@@ -32,7 +32,7 @@ class Bridge(NamedTuple):
 
 
 class Link(NamedTuple):
-    """One hop: `how` is "turn", "entity", "replaced", "solution" or "source"."""
+    """One hop: `how` is "turn", "entity", "replaced", "revised", "solution" or "source"."""
 
     origin: str
     how: str
@@ -68,6 +68,9 @@ class Candidate:
     """Equal for repeats."""
     facts: dict[str, int | None] = field(default_factory=dict)
     """The facts and statements in a message, each with the time when something else closed it."""
+    conflict: bool = False
+    overtaken: Sequence[str] = ()
+    """Those of its facts that a later value may have replaced."""
 
     valid_from: int | None = None
     valid_to: int | None = None

@@ -91,6 +91,7 @@ def _judged(ranking: Ranking) -> Iterator[Chosen]:
     judge = Judge(ranking)
     by_id = {each.candidate.id: (each, place) for place, each in enumerate(ranking.order)}
     needed = [link for link in ranking.links if link.how in ("replaced", "solution") and link.origin in by_id]
+    needed += ranking.revisions
     for place, each in enumerate(ranking.order):
         uid = each.candidate.id
         if "repeat" in each.parts:

@@ -1,8 +1,10 @@
 """Rules of order that hold whatever the scores say."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from heapq import nlargest
 
 from graphmem.recall.ranking.candidates import AHEAD, Candidate, Link, Question, Ranked
+from graphmem.recall.ranking.coverage import Coverage
 
 _OUTDATED = -0.5
 _REPEATS_ITS_SOURCE = -3.0
@@ -13,6 +15,8 @@ RECENCY = 0.03
 _MOST_RESTATEMENTS = 4
 _RESTATES_IN_EACH = 0.35
 _RESTATES_IN_BOTH = 0.5
+_NEAR_THE_TOP = 6
+_SAME_MATTER = 0.3
 _DAY = 86_400_000_000
 
 
@@ -83,6 +87,27 @@ def put_current_first(
         if current and current.score < best[link.origin] + AHEAD:
             current.add("replaces", best[link.origin] + AHEAD - current.score)
             current.via = current.via if link.target in seeds else link
+
+
+def put_changes_first(scored: Mapping[str, Ranked], question: Question, coverage: Coverage) -> list[Link]:
+    """A later turn that tells of a change in what was asked about stands above the best one."""
+    turns = nlargest(
+        _NEAR_THE_TOP, (e for e in scored.values() if e.candidate.role == "user"), key=lambda e: e.score
+    )
+    if not turns or question.intent["earlier"] > 0.5 or question.periods:
+        return []
+    best, held = turns[0], coverage.held
+    least = _SAME_MATTER * coverage.share(held[best.candidate.id])
+    later = [
+        each
+        for each in turns
+        if "changes" in each.candidate.traits
+        and each.candidate.at > best.candidate.at
+        and coverage.share(held[each.candidate.id] & held[best.candidate.id]) >= least > 0
+    ]
+    for each in later[:1]:
+        each.add("later", best.score + AHEAD - each.score)
+    return [Link(best.candidate.id, "revised", each.candidate.id) for each in later[:1]]
 
 
 def put_solutions_after_problems(scored: Mapping[str, Ranked], links: Iterable[Link]) -> None:

@@ -26,6 +26,7 @@ class Ranking:
     ) -> None:
         self.question, self.matches, self.candidates = question, matches, candidates
         self.links: list[Link] = []
+        self.revisions: list[Link] = []
         self.order: list[Ranked] = []
         self.best_chunk: dict[str, str] = {}
         self.closeness: dict[str, float] = {}
@@ -87,6 +88,7 @@ class Ranking:
         if self._crowding == 1:
             precedence.put_restatements_in_order(scored, self.question, match, self.similarity)
         precedence.put_current_first(scored, self.stale_facts, self.links, self.seeds)
+        self.revisions = precedence.put_changes_first(scored, self.question, self.coverage)
         precedence.put_solutions_after_problems(scored, self.links)
         precedence.put_sources_first(scored)
         self.order = precedence.put_repeats_last(
@@ -95,9 +97,9 @@ class Ranking:
 
     def stale_facts(self, candidate: Candidate) -> list[str]:
         """Its closed facts, unless the question is more about one that still holds."""
-        if not candidate.facts and candidate.valid_to is None:
+        if not (candidate.facts or candidate.overtaken) and candidate.valid_to is None:
             return []
-        closed = candidate.closed_facts(self.question.moment)
+        closed = [*candidate.closed_facts(self.question.moment), *candidate.overtaken]
         if not closed or not candidate.facts:
             return closed
         nearest = max(candidate.facts, key=lambda f: (f in self.similarity, self.match(f), f not in closed))

@@ -1,0 +1,1 @@
+"""Answering by a chain of facts, from an entity that the question names."""
