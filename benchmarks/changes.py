@@ -31,10 +31,12 @@ def fate(user: UserMemory, first: str, later: str, old: str) -> str:
 def main() -> None:
     arguments = parser(__doc__, data=False)
     arguments.add_argument("--show", action="store_true", help="list the facts of the tuning part")
-    show = arguments.parse_args().show
-    with temporary_store() as memory:
+    arguments.add_argument("--store", type=Path, help="keep the store here, for a second run")
+    chosen = arguments.parse_args()
+    with temporary_store(chosen.store) as memory:
         for part in ("tuning", "held_out"):
             user, cases = memory.user(part), rows(f"changes_{part}")
+            user.erase()
             fates = Counter(
                 (kind == "keep", fate(user, first, later, old)) for kind, first, later, old, _ in cases
             )
@@ -58,7 +60,7 @@ def main() -> None:
                 sep="; ",
             )
             print(f"  of {len(changed)}, the later turn is missing for {alone}, and first for {on_top}")
-            if show and part == "tuning":
+            if chosen.show and part == "tuning":
                 print(
                     *(
                         f"{each.text}  {each.valid_to or ''} {'conflict' * each.conflict}"

@@ -129,6 +129,19 @@ def read_chat(data: Path, name: str) -> list[Utterance]:
     return utterances[first:]
 
 
+def read_other_chats(data: Path) -> list[Utterance]:
+    """The users' turns of LongMemEval's updates and of tau-bench, and some model-written chats."""
+    updates, runs = (
+        map(json.loads, (data / name).read_text("utf-8").splitlines())
+        for name in ("facts/updates.jsonl", "tool-calls/airline.jsonl")
+    )
+    turns = [turn for case in updates for session in case["evidence_sessions"] for turn in session["turns"]]
+    turns += [turn for run in runs for turn in run["messages"]]
+    texts = [turn["content"] for turn in turns if turn["role"] == "user"]
+    texts += (LABELS / "extraction_chats.txt").read_text("utf-8").splitlines()[1:]
+    return [Utterance(id="", text=text, at=SAID_AT, session="chat") for text in texts]
+
+
 def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
@@ -142,6 +155,7 @@ def sample_facts(
         digest_of(f"{utterance.text}\n{describe(claim)}"): (utterance, claim)
         for utterance, found in zip(spoken, extractor.extract(spoken), strict=True)
         for claim in found.claims
+        if claim.object
     }
     return [(digest, *facts[digest]) for digest in sorted(facts, reverse=True)[:SAMPLE]]
 
@@ -211,7 +225,7 @@ def main() -> None:
     extractor = build_extractor()
     chats = {name: read_chat(arguments.data, name) for name in CHATS}
     report_sentences(extractor, arguments.show)
-    report_sampled_facts(extractor, chats, arguments.show)
+    report_sampled_facts(extractor, chats | {"others": read_other_chats(arguments.data)}, arguments.show)
     report_personas(extractor, arguments.data)
     report_time(extractor, {name: chats[name] for name in list(CHATS)[:2]})
 

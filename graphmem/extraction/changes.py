@@ -155,8 +155,13 @@ def _by_reference(
 
     def share(slot: Slot) -> float:
         """Its first word tells it from others of its sort."""
-        words = [each for each in slot.name.casefold().split() if terms(each)]
-        held = [set(terms(word)) <= said if word.isascii() else word in sentence for word in words]
+        words = [each for each in slot.name.split() if terms(each)]
+        held = [
+            set(terms(word)) <= said
+            if word.isascii() and (word.islower() or len(word) > 4)
+            else word in sentence
+            for word in words
+        ]
         return sum(held) / len(held) if held and (held[0] or _names_old_value(slot, sentence)) else 0.0
 
     readings = [

@@ -5,24 +5,26 @@ from datetime import datetime
 
 from graphmem.extraction.findings import Reading
 from graphmem.extraction.passing import lapse_of, next_midnight
-from graphmem.extraction.records import Claim, Utterance
+from graphmem.extraction.records import USER, Claim, Utterance
 from graphmem.inference.classifier import change_in, classifier, labels_of
 from graphmem.text.counts import versioned
 from graphmem.text.dates import find_dates
 from graphmem.text.inflection import is_past
-from graphmem.text.predicates import HABITS, PERSONAL, SINGLE_VALUED, is_among
+from graphmem.text.predicates import HABITS, PERSONAL, RELATIVES, SINGLE_VALUED, is_among
 
 DOUBTFUL = 0.1
 """A wrong fact is worse than none, and the sentence is kept as a statement anyway."""
 _DOUBTFUL_IF_IT_REPLACES = 0.25
 """To drop a new home or an ending would leave the stale fact standing."""
 _DOUBTFUL_IF_TERSE = 0.6
-_OF_THINGS = ("has", "is")
 _DOUBTFUL_IF_UNUSUAL = 0.035
 """Where the predicate is just the sentence's verb, four times as many facts are false."""
 _DOUBTFUL_IF_CUT = 0.01
 """Most false facts are true words that were parted from the rest of their phrase."""
 MID_PHRASE, GOES_ON, POINTS_BACK = "fragment:mid-phrase", "fragment:goes on", "fragment:points back"
+COMPLETED = "fragment:completed"
+_TURN_ON_A_QUALIFIER = ("dislikes", "avoids", "prefers", "afraid_of")
+""" "I avoid sports that involve running" does not say that I avoid sports."""
 _DOUBTFUL_IN_A_NOTE = 0.9
 _TERSE_SENTENCE, _TERSE_MESSAGE = 12, 20
 """In words. Who says no more than this usually means to state a fact, and in a note nearly always."""
@@ -35,7 +37,7 @@ def checked(readings: Iterable[Reading], message: Utterance) -> Iterator[Claim]:
     for reading in readings:
         claim, sentence, _ = reading
         likely = classifier("claims").by_cues(cues_in(message.text, reading))
-        if likely["false"] > _most_doubt(reading, message):
+        if _is_a_fragment(reading) or likely["false"] > _most_doubt(reading, message):
             continue
         end = None
         if claim.stance == "assert" and not claim.valid_to:
@@ -54,17 +56,33 @@ def _is_terse(message: str, reading: Reading) -> bool:
     return reading.sentence.count(" ") < _TERSE_SENTENCE and message.count(" ") < _TERSE_MESSAGE
 
 
+def _is_a_fragment(reading: Reading) -> bool:
+    """However little doubt there is about its words."""
+    claim, cues = reading.claim, reading.cues
+    if claim.object.count('"') % 2:
+        return True
+    if claim.measure or is_among(claim.predicate, SINGLE_VALUED | RELATIVES | {"is", "diet", "allergic_to"}):
+        return False
+    is_an_activity = claim.object.endswith("ing") and " " not in claim.object and claim.predicate == "likes"
+    needs_its_rest = claim.stance == "deny" or claim.predicate in _TURN_ON_A_QUALIFIER or is_an_activity
+    is_compared = claim.predicate == "prefers" and f"{claim.object} to " in reading.sentence
+    return (
+        MID_PHRASE in cues
+        or (GOES_ON in cues and needs_its_rest and not is_compared)
+        or (COMPLETED in cues and claim.predicate == "has")
+    )
+
+
 def _most_doubt(reading: Reading, message: Utterance) -> float:
     claim, cues = reading.claim, reading.cues
     replaces = claim.stance == "end" or claim.measure or is_among(claim.predicate, SINGLE_VALUED)
-    is_usual = replaces or is_among(claim.predicate, PERSONAL | HABITS)
+    is_usual = replaces or is_among(claim.predicate, PERSONAL | HABITS | {"has"})
     if _is_terse(message.text, reading):
         if not message.session:
             return _DOUBTFUL_IN_A_NOTE
-        if POINTS_BACK not in cues:
-            return (
-                _DOUBTFUL_IF_TERSE if is_usual or claim.predicate in _OF_THINGS else _DOUBTFUL_IF_IT_REPLACES
-            )
+        # Between two people, "we" is often in an idiom or a suggestion.
+        if POINTS_BACK not in cues and (replaces or message.speaker == USER or "doer:we" not in cues):
+            return _DOUBTFUL_IF_TERSE if is_usual or claim.predicate == "is" else _DOUBTFUL_IF_IT_REPLACES
     if replaces and not (POINTS_BACK in cues and claim.stance == "end"):
         return _DOUBTFUL_IF_IT_REPLACES
     is_an_activity = claim.object.partition(" ")[0].endswith("ing")

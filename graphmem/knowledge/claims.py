@@ -18,7 +18,7 @@ from graphmem.messages.records import Source
 from graphmem.store import nodes
 from graphmem.store.chunks import EVERYWHERE, Chunk, scope_token
 from graphmem.store.owners import Locked
-from graphmem.text.counts import counted, versioned
+from graphmem.text.counts import counted, subject_of, versioned
 from graphmem.text.inflection import is_past
 from graphmem.text.names import name_key
 from graphmem.text.predicates import PERSONAL, is_among
@@ -176,6 +176,8 @@ def marks_of(said: SourcedClaim) -> dict[str, Any]:
     is_news = claim.valid_from and timedelta() < said.at - claim.valid_from < _NEWS
     is_count = not (said.is_field or is_past(claim.predicate))
     counts = counted(claim.object) or (versioned(claim.object) if claim.predicate == "uses" else None)
+    if claim.measure and not counts and any(map(str.isdigit, claim.object)):
+        counts = subject_of(claim.object) or None
     return {"counts": counts if is_count else None, "is_news": is_news or None}
 
 

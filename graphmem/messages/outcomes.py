@@ -15,4 +15,4 @@ def outcome_of(reply: str) -> list[str]:
 
 
 def tells_a_change(text: str) -> bool:
-    return any(change_in(each)["replaces"] > 0.5 for each in sentences(text[:4000])[:_MOST_SENTENCES])
+    return any(change_in(each)["replaces"] > _SURE for each in sentences(text[:4000])[:_MOST_SENTENCES])

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from graphmem.extraction.checking import GOES_ON, MID_PHRASE, POINTS_BACK, common_cues
+from graphmem.extraction.checking import COMPLETED, GOES_ON, MID_PHRASE, POINTS_BACK, common_cues
 from graphmem.extraction.english.words import Sentence, Word, word_set
 from graphmem.extraction.records import Claim
 
+_GOES_ON = word_set("IN TO VBG VBN WDT WP WRB")
+_ASIDES = word_set("because due since over than")
 _POINT_BACK = word_set("his her their other another more")
 
 
@@ -44,10 +46,23 @@ def claim_cues(sentence: Sentence, speaker: str | None, claim: Claim) -> set[str
 def _signs_of_a_fragment(sentence: Sentence, span: list[Word], head: Word) -> Iterator[str]:
     after = next((word for word in sentence.words[span[-1].i + 1 :] if not word.date), None)
     follows = after and after.i == span[-1].i + 1
-    if after and follows and (after.is_noun or after.tag == "POS" or after.text == "/"):
+    is_glued = after and after.start == span[-1].end and (after.tag == "POS" or after.text in "/-")
+    # "Quieter, less crowded airports" and "a severe nut allergy" are about their last words.
+    modifies = head.dep in ("amod", "compound", "nmod") or (
+        head.tag.startswith("JJ") and bool(head.first("conj"))
+    )
+    is_cut_in_front = any(w.dep in ("compound", "npadvmod") for w in head.children if w.i < span[0].i)
+    if (
+        modifies
+        or is_glued
+        or is_cut_in_front
+        or (after and follows and after.is_noun and after.head is not head.head)
+    ):
         yield MID_PHRASE
-    elif after and after.tag in ("IN", "TO", "VBG", "VBN", "WDT", "WP") and after.dep != "mark":
+    elif after and after.tag in _GOES_ON and after.dep != "mark" and after.lower not in _ASIDES:
         yield GOES_ON
+        if after.lower in ("to", "towards", "toward", "for", "of"):
+            yield COMPLETED
     is_bare_count = head.tag == "CD" and head.dep == "dobj" and len(span) == 1
     if not head.name and (is_bare_count or _POINT_BACK.intersection(word.lower for word in head.children)):
         yield POINTS_BACK

@@ -126,6 +126,8 @@ def _record(
 
 def _record_item(statement: Statement, predicate: str, item: Item, when: Validity, *, joins: bool) -> None:
     clause, value = statement.clause, item.text
+    if predicate == "has" and singular(item.word.lower) == "allergy" and item.word.first("prep"):
+        return
     if predicate == "has" and singular(item.word.lower) == "allergy" and " " in value:
         predicate, value = (
             "allergic_to",

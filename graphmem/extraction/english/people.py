@@ -48,6 +48,8 @@ def is_personal_name(statement: Statement, item: Item) -> bool:
     descriptions = (lexicon.traits, lexicon.diets, lexicon.opinions, lexicon.professions)
     if not item.is_bare or word.label == "LANGUAGE" or any(word.lower in some for some in descriptions):
         return False
+    if word.lower.endswith("ly") and word.lower.removesuffix("ly") in statement.dictionary.adjectives:
+        return False
     if item.name:
         return not (word.text.isupper() and len(word.text) > 2)
     is_unusual = word.tag == "NNP" or (word.is_noun and not statement.dictionary.knows(word.lower))

@@ -170,7 +170,10 @@ class Phrases:
         prep = verb.first("prep")
         if place := prep and self.prepositional(sentence, prep):
             return " ".join([doing, *manner, place])
-        return None if lemma in _LIGHT_VERBS else " ".join([doing, *manner])
+        is_cut = (
+            (prep and not prep.date) or verb.first("xcomp") or any(w.tag == "VBG" for w in verb.all("advcl"))
+        )
+        return None if lemma in _LIGHT_VERBS or is_cut else " ".join([doing, *manner])
 
     def prepositional(self, sentence: Sentence, prep: Word) -> str | None:
         noun = prep.first("pobj")

@@ -13,7 +13,10 @@ class Repairer:
         self._dictionary = dictionary
         self._roles = lexicon.roles
         frames = lexicon.states.keys() | lexicon.starts.keys() | {f"{verb} to" for verb in lexicon.switches}
-        self._frames = {frame.removeprefix("be ") for frame in frames} - {"set to", "rise to"}
+        self._frames = {frame.removeprefix("be ").removeprefix("have ") for frame in frames} - {
+            "set to",
+            "rise to",
+        }
         self._everyday = lexicon.habits | {frame.split()[0] for frame in lexicon.states}
 
     def repair(self, sentence: Sentence) -> None:

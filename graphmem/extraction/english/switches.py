@@ -7,6 +7,7 @@ from graphmem.extraction.english.morphology import singular
 from graphmem.extraction.english.phrases import Item
 from graphmem.extraction.english.statement import Statement
 from graphmem.extraction.english.words import Word
+from graphmem.text.counts import versioned
 from graphmem.text.predicates import OBJECT_TYPES, STAGE
 
 _TAKE_THE_OLD = ("replace", "swap", "ditch", "drop")
@@ -127,4 +128,5 @@ def _setting(statement: Statement, setting: str, owner: str | None, new: Item) -
         return None
     if owner:
         return _Slot(statement.attribute(setting), owner, measure=True)
-    return _Slot("is", setting, measure=True)
+    is_a_host = new.name and not versioned(new.text) and statement.clause.lemma in (*_MOVE_HOUSE, "cut")
+    return _Slot("moved_to" if is_a_host else "is", setting, measure=True)

@@ -38,7 +38,9 @@ def _read_switch(statement: Statement) -> bool:
     old, new, thing = clause.phrase("에서"), clause.phrase("로"), clause.phrase("를", "는", "가", "")
     if not (new and clause.is_done):
         return False
-    is_a_value = (new.is_quantity or new.words[-1] == "단계") and change_in(new.source)["replaces"] > 0.5
+    is_a_value = ((new.is_quantity and not clause.dates) or new.words[-1] == "단계") and change_in(
+        new.source
+    )["replaces"] > 0.5
     if clause.verb not in lexicon.switches and not (is_a_value and thing):
         return False
     subject, measure = None, False

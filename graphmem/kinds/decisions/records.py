@@ -68,7 +68,7 @@ class Decision(Record):
         if self.ended_at:
             how = "revoked" if self.ended_at == self.revoked_at else "superseded"
             return f"outdated: {how} {day(self.ended_at)}"
-        return "a later decision is on the same matter" if self.revisited_by else ""
+        return "a later decision may replace it" if self.revisited_by else ""
 
     def rejection(self, alternative: str) -> str:
         reason = self.rejected_because.get(alternative)

@@ -4,7 +4,6 @@ import numpy as np
 import regex
 
 from graphmem.core.owners import Owner
-from graphmem.inference.embedding import Embedder
 from graphmem.kinds.decisions import store
 from graphmem.kinds.decisions.records import Decision, EarlierDecision
 from graphmem.recall.ranking.weights import FITTED
@@ -17,7 +16,7 @@ from graphmem.text.terms import terms
 _CAPITALISED = regex.compile(r"(?<=\w\W+)\w*\p{Lu}\w*")
 _CANDIDATES = 15
 _RIVALS = 5
-SAME_MATTER = 1.2
+_SAME_MATTER = 0.8
 _KEYWORDS_KEPT = 0.15
 _BY_KEYWORDS = ("keywords", "terms", "brings_up", "opens_with")
 _NAMES_AN_ALTERNATIVE = 3.0
@@ -82,28 +81,22 @@ def on_the_same_matter(backend: Backend, scope: Scope, new: Decision) -> list[Ea
         and each.project == new.project
         and each.id != new.supersedes
     ]
-    likeness = likeness_of(backend.topic_embedder(), new.text, [each.text for each in earlier])
-    scale = backend.calibration(backend.topic_embedder(), language_of(new.text)) if earlier else None
+    if not earlier:
+        return []
+    embedder = backend.topic_embedder()
+    own, *others = np.array(embedder.documents([each.text for each in (new, *earlier)]))
+    scale = backend.calibration(embedder, language_of(new.text))
     return [
         EarlierDecision(id=each.id, text=each.text, at=each.at)
-        for each, (cosine, shared) in zip(earlier, likeness, strict=True)
-        if (scale and scale.closeness(cosine) + shared >= SAME_MATTER)
-        or _chooses_an_alternative(new, each, shared)
+        for each, vector in zip(earlier, others, strict=True)
+        if scale.closeness(own @ vector) >= _SAME_MATTER * (0.5 if _are_alternatives(new, each) else 1)
     ]
 
 
-def likeness_of(embedder: Embedder, text: str, others: list[str]) -> list[tuple[float, float]]:
-    """For each, the cosine and the share of their terms that both have."""
-    vectors, own = np.array(embedder.documents([text, *others]) if others else []), set(terms(text))
-    shared = [
-        len(own & theirs) / max(min(len(own), len(theirs)), 1) for theirs in map(set, map(terms, others))
-    ]
-    return [(float(vectors[0] @ vector), share) for vector, share in zip(vectors[1:], shared, strict=True)]
-
-
-def _chooses_an_alternative(new: Decision, old: Decision, shared: float) -> bool:
-    pairs = [(new.text, each) for each in old.alternatives] + [(old.text, each) for each in new.alternatives]
-    return shared > 0 and any(set() < set(terms(option)) <= set(terms(text)) for text, option in pairs)
+def _are_alternatives(a: Decision, b: Decision) -> bool:
+    """One chooses what the other turned down."""
+    pairs = [(a.text, each) for each in b.alternatives] + [(b.text, each) for each in a.alternatives]
+    return any(set() < set(terms(option)) <= set(terms(text)) for text, option in pairs)
 
 
 def _is_on_something_else(question: str, decision: Decision) -> bool:

@@ -10,7 +10,7 @@ def test_a_decision_is_superseded_afterwards(alice):
     new = alice.decisions.record("Use MySQL for the orders database", at="2025-02-01")
     assert [each.id for each in new.revisits] == [old.id] and alice.decisions.get(old).revisited_by == new.id
     assert texts(alice.decisions.why("Why that orders database?")) == [new.text, old.text]
-    assert "a later decision is on the same matter] Use Postgres" in alice.context("orders database").text
+    assert "a later decision may replace it] Use Postgres" in alice.context("orders database").text
     assert alice.decisions.supersede(old, by=new).superseded_by == new.id
     assert alice.decisions.get(new).revisits == [] and "Postgres" not in alice.context("orders database").text
     for first, second in ((new, old), (new, new)):
