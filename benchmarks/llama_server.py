@@ -62,7 +62,7 @@ def served(model: str = MODEL) -> Iterator[ChatOpenAI]:
                 base_url=f"{address}/v1",
                 api_key=SecretStr(key),
                 temperature=0,
-                max_completion_tokens=600,
+                max_completion_tokens=1500,
             )
         finally:
             server.terminate()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from graphmem.cli.output import day
 
 if TYPE_CHECKING:
-    from graphmem import Fact, Hit
+    from graphmem import Document, Fact, Hit
 
 
 def fact_line(fact: "Fact", *, with_id: bool = True) -> str:
@@ -22,3 +22,7 @@ def hit_lines(rank: int, hit: "Hit") -> str:
         f"   relevance {hit.relevance:.2f}, score {hit.score:.2f} = {parts}\n"
         f"   path: query → {' → '.join(map(str, hit.path))}"
     )
+
+
+def document_line(document: "Document") -> str:
+    return f"{document.name}  {day(document.at)}  {document.section_count} sections  {document.id}"

@@ -3,7 +3,7 @@
 import functools
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -44,6 +44,7 @@ USER = click.Option(
     show_envvar=True,
     help="Whose memory.",
 )
+SPACE = click.Option(["--space"], help="Work in this shared space, with the user as the author.")
 
 Decorator = Callable[[Callable[..., Any]], click.Command]
 
@@ -122,20 +123,24 @@ def _chat_model(name: str) -> object:
 
 
 def store_command(
-    group: click.Group | None = None, name: str | None = None, *, for_user: bool = False
+    group: click.Group | None = None, name: str | None = None, *, whose: Sequence[click.Option] = ()
 ) -> Decorator:
     """Makes a command of a function that takes the open memory and returns what to print."""
 
     def decorate(function: Callable[..., Any]) -> click.Command:
         @functools.wraps(function)
         def run(as_json: bool, **arguments: Any) -> None:
-            memory = open_memory(
+            memory: Any = open_memory(
                 **{str(option.name): arguments.pop(str(option.name)) for option in STORE_OPTIONS}
             )
-            show(function(memory.user(arguments.pop("user")) if for_user else memory, **arguments), as_json)
+            if USER in whose:
+                memory = memory.user(arguments.pop("user"))
+            if SPACE in whose and (space := arguments.pop("space")) is not None:
+                memory = memory.in_space(space)
+            show(function(memory, **arguments), as_json)
 
         command = (group.command if group else click.command)(name)(run)
-        command.params += [*([USER] if for_user else []), _JSON, *STORE_OPTIONS]
+        command.params += [*whose, _JSON, *STORE_OPTIONS]
         return command
 
     return decorate
@@ -143,7 +148,18 @@ def store_command(
 
 def user_command(group: click.Group | None = None, name: str | None = None) -> Decorator:
     """The same, for a function that takes one user's memory."""
-    return store_command(group, name, for_user=True)
+    return store_command(group, name, whose=[USER])
+
+
+def owner_command(group: click.Group | None = None, name: str | None = None) -> Decorator:
+    """The same, for a function that takes a user's memory or a shared space."""
+    return store_command(group, name, whose=[USER, SPACE])
+
+
+def pairs(given: Sequence[str], usage: str) -> dict[str, str]:
+    if not all("=" in each for each in given):
+        raise click.UsageError(usage)
+    return dict(each.split("=", 1) for each in given)
 
 
 class DefaultGroup(click.Group):

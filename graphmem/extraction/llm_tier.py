@@ -83,7 +83,9 @@ def propose(
     ]
     data = {"Known facts": "\n".join(known) or "None.", "Messages": "\n".join(lines)}
     task, data = (f"{_TASK}\n{_WITH_TYPES}", {"Types": types} | data) if types else (_TASK, data)
-    reply = ask_once(llm, task, data, answer_with(messages[0].entity_types))
+    to_judge = len(controls) + sum(len(each.claims[:_FOUND_SHOWN]) for each in found)
+    shape = answer_with(messages[0].entity_types, messages=len(messages), found=to_judge, known=len(known))
+    reply = ask_once(llm, task, data, shape)
     listed = {shape: _listed(reply.value, key) for key, shape in _PARTS.items()}
     proposals = [_valid(shape, each) for shape, some in listed.items() for each in some or ()]
     trusted = control.is_passed(controls, [each for each in proposals if isinstance(each, Verdict)])

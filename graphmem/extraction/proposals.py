@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cache
+from functools import lru_cache
 from typing import Any, Literal
 
 import regex
@@ -18,6 +18,8 @@ from graphmem.text.predicates import normalise_predicate
 from graphmem.text.terms import terms
 
 _USUAL_TYPES = ("person", "place", "organization", "thing", "value")
+_CLAIMS_A_MESSAGE = 2
+_CLAIMS_IN_ANY_CALL = 12
 _SPEAKER = frozenset({USER, "i", "me", "speaker", "나", "저", "사용자"})
 _PRONOUNS = frozenset("i me you he him she her it we us they them this that".split())
 _PREDICATE = regex.compile(r"\p{L}[\p{L}\d]*(?:_[\p{L}\d]+){0,5}")
@@ -59,9 +61,9 @@ class Superseded(_Proposal):
     fact: str
 
 
-@cache
-def answer_with(declared: tuple[str, ...]) -> type[BaseModel]:
-    """The schema that constrains the model."""
+@lru_cache(maxsize=64)
+def answer_with(declared: tuple[str, ...], *, messages: int, found: int, known: int) -> type[BaseModel]:
+    """The schema that constrains the model. Its lists are bounded, or a small model repeats itself for ever."""
     types: Any = Literal[(*dict.fromkeys((*declared, *_USUAL_TYPES)),)]
     own: dict[str, Any] = {
         name: (field.annotation, field) for name, field in ProposedClaim.model_fields.items()
@@ -73,10 +75,10 @@ def answer_with(declared: tuple[str, ...]) -> type[BaseModel]:
     return create_model(
         "Answer",
         __doc__="What is worth remembering from the messages.",
-        verdicts=(list[Verdict], Field(min_length=1)),
-        claims=(list[claim], ...),
-        superseded=(list[Superseded], ...),
-        decisions=(list[ProposedDecision], ...),
+        verdicts=(list[Verdict], Field(min_length=1, max_length=found)),
+        claims=(list[claim], Field(max_length=max(_CLAIMS_A_MESSAGE * messages, _CLAIMS_IN_ANY_CALL))),
+        superseded=(list[Superseded], Field(max_length=known)),
+        decisions=(list[ProposedDecision], Field(max_length=messages + 1)),
     )
 
 

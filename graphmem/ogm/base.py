@@ -10,6 +10,7 @@ from neomodel import (
     StructuredRel,
     ZeroOrMore,
 )
+from neomodel.properties import Property
 
 from graphmem.core.errors import InvalidInput
 
@@ -30,6 +31,16 @@ class _BothLabels(str):
 
 class _ReadOnly(ZeroOrMore):
     connect = replace = reconnect = disconnect = disconnect_all = _refuse
+
+
+class ValueProperty(Property):
+    """A number, boolean, date or time, as it is stored."""
+
+    def inflate(self, value: Any, *_arguments: Any, **_options: Any) -> Any:
+        return value.to_native() if hasattr(value, "to_native") else value
+
+    def deflate(self, value: Any, *_arguments: Any, **_options: Any) -> Any:
+        return value
 
 
 class GraphMemNode(StructuredNode):

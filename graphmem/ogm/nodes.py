@@ -1,5 +1,9 @@
 """The public graph of `schema/README.md`, one class for each label."""
 
+from collections import defaultdict
+from datetime import UTC, datetime
+from typing import Any
+
 from neomodel import (
     ArrayProperty,
     BooleanProperty,
@@ -10,16 +14,11 @@ from neomodel import (
 )
 from neomodel import DateTimeNeo4jFormatProperty as TimeProperty
 
-from graphmem.ogm.base import GraphMemNode, incoming, labelled, outgoing
+from graphmem.core.times import holds_at
+from graphmem.ogm.base import GraphMemNode, ValueProperty, incoming, labelled, outgoing
 
 
-@labelled
-class User(GraphMemNode):
-    user_id = StringProperty()
-    created_at = TimeProperty()
-
-    entity = outgoing("IS", "Entity")
-    profile = outgoing("HAS_CURRENT_DESCRIPTION", "UserDescription")
+class _Owner:
     sessions = outgoing("HAS_SESSION", "Session")
     notes = outgoing("HAS_NOTE", "Message")
     statements = outgoing("STATED", "Statement")
@@ -28,6 +27,16 @@ class User(GraphMemNode):
     blocks = outgoing("HAS_BLOCK", "Block")
     projects = outgoing("HAS_PROJECT", "Project")
     tasks = outgoing("HAS_TASK", "Task")
+    documents = outgoing("HAS_DOCUMENT", "Document")
+
+
+@labelled
+class User(GraphMemNode, _Owner):
+    user_id = StringProperty()
+    created_at = TimeProperty()
+
+    entity = outgoing("IS", "Entity")
+    profile = outgoing("HAS_CURRENT_DESCRIPTION", "UserDescription")
     friends = outgoing("HAS_FRIEND", "User")
     friendships = outgoing("HAS_FRIENDSHIP", "Friendship")
     events = outgoing("ATTENDED", "Event")
@@ -36,13 +45,21 @@ class User(GraphMemNode):
 
 
 @labelled
-class Space(GraphMemNode):
+class Space(GraphMemNode, _Owner):
     name = StringProperty()
     created_at = TimeProperty()
 
-    sessions = outgoing("HAS_SESSION", "Session")
-    notes = outgoing("HAS_NOTE", "Message")
-    documents = outgoing("HAS_DOCUMENT", "Document")
+
+@labelled
+class DeclaredType(GraphMemNode):
+    name = StringProperty()
+    description = StringProperty()
+    key = StringProperty()
+    fields = ArrayProperty(StringProperty())
+    source = StringProperty()
+    target = StringProperty()
+    single = BooleanProperty()
+    declaration = JSONProperty()
 
 
 @labelled
@@ -80,6 +97,7 @@ class Message(GraphMemNode):
     retention = StringProperty()
     importance = FloatProperty()
     uses = IntegerProperty()
+    withheld_by = StringProperty()
 
     next = outgoing("NEXT", "Message")
     mentions = outgoing("MENTIONS", "Entity")
@@ -106,10 +124,20 @@ class Entity(GraphMemNode):
     name = StringProperty()
     type = StringProperty()
     aliases = ArrayProperty(StringProperty())
+    key = StringProperty()
+    project = StringProperty()
 
     subject_of = incoming("SUBJECT", "Fact")
     object_of = incoming("OBJECT", "Fact")
     mentioned_in = incoming("MENTIONS", "Message")
+
+    def fields(self) -> dict[str, list[Any]]:
+        """The values that hold now, by predicate."""
+        now, found = datetime.now(UTC), defaultdict(list)
+        for fact in self.subject_of.filter(negated=False):
+            if holds_at(fact.valid_from, fact.valid_to, now):
+                found[fact.predicate].append(fact.object if fact.value is None else fact.value)
+        return dict(found)
 
 
 @labelled
@@ -124,6 +152,9 @@ class Claim(GraphMemNode):
     valid_from = TimeProperty()
     valid_to = TimeProperty()
     retracted_at = TimeProperty()
+    retracted_by = StringProperty()
+    model = StringProperty()
+    ruling = StringProperty()
 
     stated_in = outgoing("STATED_IN", "Message")
     supports = incoming("SUPPORTED_BY", "Fact")
@@ -140,6 +171,9 @@ class Fact(GraphMemNode):
     valid_to = TimeProperty()
     conflict = BooleanProperty()
     project = StringProperty()
+    value = ValueProperty()
+    metadata = JSONProperty()
+    author = StringProperty()
 
     subject_entity = outgoing("SUBJECT", "Entity")
     object_entity = outgoing("OBJECT", "Entity")
@@ -156,11 +190,15 @@ class Decision(GraphMemNode):
     chosen_because = StringProperty()
     project = StringProperty()
     session = StringProperty()
+    revoked_at = TimeProperty()
+    revoked_because = StringProperty()
+    author = StringProperty()
 
     constraints = outgoing("CONSTRAINED_BY", "Constraint")
     alternatives = outgoing("CONSIDERED", "Alternative")
     outcomes = outgoing("RESULTED_IN", "Outcome")
     supersedes = outgoing("SUPERSEDES", "Decision")
+    revisits = outgoing("REVISITS", "Decision")
     task = outgoing("CONCERNS", "Task")
     mentions = outgoing("MENTIONS", "Entity")
     messages = outgoing("DERIVED_FROM", "Message")
@@ -200,6 +238,7 @@ class ToolCall(GraphMemNode):
     session = StringProperty()
 
     previous = outgoing("PREVIOUS", "ToolCall")
+    messages = outgoing("DERIVED_FROM", "Message")
 
 
 @labelled
@@ -230,6 +269,9 @@ class Statement(GraphMemNode):
     ended_by = StringProperty()
     retracted_at = TimeProperty()
     project = StringProperty()
+    speaker = StringProperty()
+    due = TimeProperty()
+    lapses_at = TimeProperty()
 
     sources = outgoing("DERIVED_FROM", "Message")
 
@@ -264,6 +306,7 @@ class Question(GraphMemNode):
     text = StringProperty()
     namespace = StringProperty()
     good = BooleanProperty()
+    problem = StringProperty()
 
     query = outgoing("HAS_CYPHER", "CypherQuery")
 
@@ -327,8 +370,19 @@ class Document(GraphMemNode):
     name = StringProperty()
     at = TimeProperty()
     metadata = JSONProperty()
+    version = IntegerProperty()
+    project = StringProperty()
+    author = StringProperty()
 
     sections = outgoing("HAS_SECTION", "Section")
+    versions = outgoing("HAS_VERSION", "DocumentVersion")
+
+
+@labelled
+class DocumentVersion(GraphMemNode):
+    text = StringProperty()
+    version = IntegerProperty()
+    at = TimeProperty()
 
 
 @labelled

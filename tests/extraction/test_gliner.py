@@ -82,3 +82,17 @@ def test_a_folder_without_a_model_is_a_setup_error(tmp_path, extractor, utter):
 def test_bad_arguments_are_refused(arguments):
     with pytest.raises(InvalidInput):
         GlinerExtractor(**arguments)
+
+
+def test_declared_types_are_asked_for_first(extractor, utter):
+    class Recording:
+        def inference(self, texts, labels, **_):
+            self.labels = labels
+            return [[{"text": "Falcon", "label": labels[0], "start": 0}] for _ in texts]
+
+    gliner = GlinerExtractor(base=extractor)
+    gliner._model = Recording()
+    said = utter("Falcon is stuck.").model_copy(update={"entity_types": ("support_ticket",)})
+    (found,) = gliner.extract([said])
+    assert gliner._model.labels[0] == "support ticket"
+    assert [(mention.name, mention.type) for mention in found.entities] == [("Falcon", "support_ticket")]

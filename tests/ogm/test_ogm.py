@@ -8,6 +8,8 @@ import pytest
 from neomodel import RelationshipTo, StringProperty, StructuredNode, StructuredRel, db
 
 from graphmem import InvalidInput, ogm
+from tests.kinds.typed.crm import COMPANIES, TYPES, Company
+from tests.scripted import scripted
 from tests.support import utc
 
 SCHEMA = (Path(__file__).parents[2] / "schema" / "README.md").read_text()
@@ -62,7 +64,7 @@ def test_the_classes_are_the_documented_graph():
     assert declared[1] == documented_links() >= declared[-1]
 
 
-def fill(memory, alice):
+def fill(memory, alice, open_memory):
     design = alice.tasks.add("Design it", project="shed")
     alice.tasks.complete(alice.tasks.add("Draw it", parent=design))
     alice.tasks.add("Build it", depends_on=[design])
@@ -90,12 +92,24 @@ def fill(memory, alice):
     alice.statements.retract(alice.statements.add("I keep bees."))
     alice.events.add("a regatta", description="Wet")
     alice.examples.add("How many?", "RETURN 1", namespace="n", good=True)
-    memory.shared("staff").add_document(content="# Leave\nAsk in Paris.", name="rules.md")
+    alice.examples.add("Which?", "MATCH (n", good=True)
+    staff = alice.in_space("staff")
+    staff.add_document(content="# Leave\nAsk in Paris.", name="rules.md", project="people")
+    staff.decisions.revoke(staff.decisions.record("Meet on Mondays"), "Too early")
+    for host in ("Fly.io", "Render"):
+        staff.decisions.record(f"Host the shop on {host}")
+    memory.types.declare(*TYPES)
+    staff.records.upsert(Company, COMPANIES, project="sales")
+    staff.facts.add("Globex", "employees", 40, metadata={"from": "a call"})
+    alice.add(["I have a dentist appointment on Friday.", "I have a cold today."], at="2025-03-03")
+    alice.add([{"content": "I play the oboe.", "name": "Mia"}, "My dog is called Rex.", "Forget my dog."])
+    ruled = {"message": 1, "subject": "user", "predicate": "keeps", "object": "newts"}
+    open_memory(extractor="llm", llm=scripted({"claims": [ruled]})).user("alice").add("Newts live with me.")
     memory.stats()
 
 
-def test_the_documented_graph_is_the_one_that_is_written(memory, alice, server):
-    fill(memory, alice)
+def test_the_documented_graph_is_the_one_that_is_written(memory, alice, server, open_memory):
+    fill(memory, alice, open_memory)
     for name, cls in CLASSES.items():
         found = cls.nodes.all()
         assert found and {type(node) for node in found} == {cls}, name
@@ -105,15 +119,17 @@ def test_the_documented_graph_is_the_one_that_is_written(memory, alice, server):
     written = {(a, row["type"], b) for row in rows for a, b in product(row["a"], row["b"])}
     public = {link for link in written if {link[0], link[2]} <= CLASSES.keys() and link[1] != "NAMES"}
     assert public <= documented_links()
-    assert {kind for _, kind, _ in documented_links() - public} <= {
-        *("DERIVED_FROM", "HAS_NOTE", "HAS_SESSION", "LEARNED_FROM")
-    }
+    assert {kind for _, kind, _ in documented_links()} - {kind for _, kind, _ in public} == {"LEARNED_FROM"}
 
+    assert ogm.Entity.nodes.get(key="globex.example").fields()["employees"] == [40]
+    assert ogm.DeclaredType.nodes.get(name="works_at").single
     home = ogm.Fact.nodes.get(owner="user:alice", predicate="lives_in", valid_to__isnull=True)
     before = home.previous.single()
     assert (home.object_entity.single().name, before.valid_to) == ("Busan", utc("2025-06-02"))
     assert before.supported_by.single().stated_in.single().metadata == {"a": 1}
-    assert ogm.Fact.nodes.get(valid_from__gt=before.valid_to - timedelta(days=1)) == home
+    assert (
+        ogm.Fact.nodes.get(predicate="lives_in", valid_from__gt=before.valid_to - timedelta(days=1)) == home
+    )
     assert ogm.Fact.nodes.filter(object_entity__name="Seoul").first()[0] == before
 
 

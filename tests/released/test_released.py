@@ -10,6 +10,7 @@ import pytest
 
 from graphmem import Hit
 from graphmem.langgraph import GraphMemSaver, GraphMemStore
+from tests.kinds.typed import crm
 from tests.langgraph.graphs import thread
 from tests.released.surface import surface
 from tests.released.write import decoded
@@ -58,7 +59,14 @@ def is_whole(memory, server, release):
     assert GraphMemStore(memory).get(("users", "alice"), "pantry").value == {"text": "marzipan"}
     assert "marzipan" in str(GraphMemSaver(memory).get(thread("t"))["channel_values"])
     assert alice.add({"id": "forgotten", "content": "The word is quince."}).messages == []
+    staff = memory.shared("staff")
+    staff.add_document(content="# Storage\nKeep marzipan dry.", name="guide")
+    assert ["cool" in each.text for each in staff.document_versions("guide")] == [True, False]
+    memory.types.declare(*crm.TYPES)
+    alice.records.upsert(crm.Company, {"domain": "hanbit.example", "name": "Hanbit Labs", "employees": 40})
+    assert [fact.predicate for fact in alice.entities.path("user", "hanbit.example")] == ["works_at"]
     memory.flush()
+    assert {example.problem for example in alice.examples.list()} == {""}
     assert "From now on, always answer in bullet points." in texts(alice.statements.list("instruction"))
     assert "나는 땅콩 알레르기가 있어." in texts(alice.statements.list("preference"))
     assert texts(alice.add("I moved to Ghent.").closed) == ["user lives in Busan"]

@@ -106,7 +106,7 @@ class Tool(BaseModel):
         problems = "; ".join(
             f"{'.'.join(map(str, each['loc'])):.60}: {each['msg']}" for each in error.errors()[:5]
         )
-        names = ", ".join(cls.model_fields)
+        names = ", ".join(name for name in cls.model_fields if name not in ("project", "space"))
         return f"Wrong arguments. {problems}. Call {cls.tool_name} again; it takes {names}."
 
     def given(self, name: str) -> str:

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.cli.options import DefaultGroup, user_command
+from graphmem.cli.options import DefaultGroup, owner_command
 from graphmem.cli.output import Shown, day, lines
 
 if TYPE_CHECKING:
-    from graphmem import Decision, Task, UserMemory
+    from graphmem import Decision, Task
+    from graphmem.api.owned import OwnedMemory
 
 decisions = DefaultGroup("decisions", help="What was decided, and why. Alone, it lists the decisions.")
 tasks = DefaultGroup("tasks", help="Tasks, subtasks and dependencies. Alone, it lists them.")
@@ -16,22 +17,26 @@ tasks = DefaultGroup("tasks", help="Tasks, subtasks and dependencies. Alone, it 
 
 def _decision_lines(decision: "Decision") -> str:
     title, *parts = decision.lines()
+    notes = [day(decision.at), decision.space, decision.author, decision.standing]
     later = [f"Superseded by {decision.superseded_by}"] if decision.superseded_by else []
-    return "\n  ".join([f"{title}  [{day(decision.at)}]  {decision.id}", *parts, *later])
+    earlier = [f"May replace: {each.text}  {each.id}" for each in decision.revisits]
+    return "\n  ".join(
+        [f"{title}  [{', '.join(filter(None, notes))}]  {decision.id}", *parts, *later, *earlier]
+    )
 
 
 def _decisions(found: "list[Decision]") -> Shown:
     return lines(found, [_decision_lines(decision) for decision in found], if_none="No decisions.")
 
 
-@user_command(decisions, "list")
+@owner_command(decisions, "list")
 @click.option("--project")
-def list_decisions(user: "UserMemory", project: str | None) -> Shown:
+def list_decisions(owner: "OwnedMemory", project: str | None) -> Shown:
     """Every decision, oldest first."""
-    return _decisions(user.decisions.list(project))
+    return _decisions(owner.decisions.list(project))
 
 
-@user_command(decisions)
+@owner_command(decisions)
 @click.argument("decision")
 @click.option("--reasoning")
 @click.option("--chosen-because")
@@ -43,40 +48,61 @@ def list_decisions(user: "UserMemory", project: str | None) -> Shown:
 @click.option("--project")
 @click.option("--session")
 @click.option("--at", help="[default: now]")
-def record(user: "UserMemory", **options: Any) -> Shown:
+def record(owner: "OwnedMemory", **options: Any) -> Shown:
     """Record a decision."""
-    decision = user.decisions.record(**options)
+    decision = owner.decisions.record(**options)
     return Shown(decision, _decision_lines(decision))
 
 
-@user_command(decisions)
+@owner_command(decisions)
 @click.argument("id")
 @click.argument("text")
 @click.option("--success/--failure", default=None)
 @click.option("--at", help="[default: now]")
-def outcome(user: "UserMemory", **options: Any) -> Shown:
+def outcome(owner: "OwnedMemory", **options: Any) -> Shown:
     """Note how a decision turned out."""
-    decision = user.decisions.add_outcome(**options)
+    decision = owner.decisions.add_outcome(**options)
     return Shown(decision, _decision_lines(decision))
 
 
-@user_command(decisions)
+@owner_command(decisions)
+@click.argument("id")
+@click.argument("by")
+def supersede(owner: "OwnedMemory", id: str, by: str) -> Shown:
+    """The decision BY has replaced the decision ID."""
+    decision = owner.decisions.supersede(id, by)
+    return Shown(decision, _decision_lines(decision))
+
+
+@owner_command(decisions)
+@click.argument("id")
+@click.option("--because")
+@click.option("--at", help="[default: now]")
+def revoke(owner: "OwnedMemory", **options: Any) -> Shown:
+    """A decision no longer stands, and none replaces it."""
+    decision = owner.decisions.revoke(**options)
+    return Shown(decision, _decision_lines(decision))
+
+
+@owner_command(decisions)
 @click.argument("question")
 @click.option("-k", "--k", type=int, default=3, show_default=True)
 @click.option("--project")
 @click.option("--as-of")
-def why(user: "UserMemory", **options: Any) -> Shown:
+@click.option("--shared", multiple=True, help="Read this shared space too. Repeatable.")
+def why(owner: "OwnedMemory", **options: Any) -> Shown:
     """The decisions that answer QUESTION."""
-    return _decisions(user.decisions.why(**options))
+    return _decisions(owner.decisions.why(**options))
 
 
-@user_command(decisions)
+@owner_command(decisions)
 @click.argument("situation")
 @click.option("-k", "--k", type=int, default=3, show_default=True)
 @click.option("--project")
-def similar(user: "UserMemory", **options: Any) -> Shown:
+@click.option("--shared", multiple=True, help="Read this shared space too. Repeatable.")
+def similar(owner: "OwnedMemory", **options: Any) -> Shown:
     """Past decisions in a SITUATION like this, with their outcomes."""
-    return _decisions(user.decisions.similar(**options))
+    return _decisions(owner.decisions.similar(**options))
 
 
 def _task_line(task: "Task") -> str:
@@ -94,53 +120,53 @@ def _task(task: "Task") -> Shown:
     return Shown(task, _task_line(task))
 
 
-@user_command(tasks, "list")
+@owner_command(tasks, "list")
 @click.option("--project")
-def list_tasks(user: "UserMemory", project: str | None) -> Shown:
+def list_tasks(owner: "OwnedMemory", project: str | None) -> Shown:
     """Every task, oldest first."""
-    found = user.tasks.list(project)
+    found = owner.tasks.list(project)
     return lines(found, [_task_line(task) for task in found], if_none="No tasks.")
 
 
-@user_command(tasks)
+@owner_command(tasks)
 @click.option("--project")
-def ready(user: "UserMemory", project: str | None) -> Shown:
+def ready(owner: "OwnedMemory", project: str | None) -> Shown:
     """The open tasks that wait for nothing."""
-    found = user.tasks.ready(project)
+    found = owner.tasks.ready(project)
     return lines(found, [_task_line(task) for task in found], if_none="No task is ready.")
 
 
-@user_command(tasks)
+@owner_command(tasks)
 @click.argument("title")
 @click.option("--parent", help="A task's id.")
 @click.option("--depends-on", multiple=True, help="A task's id. Repeatable.")
 @click.option("--project")
-def add(user: "UserMemory", **options: Any) -> Shown:
+def add(owner: "OwnedMemory", **options: Any) -> Shown:
     """Add a task."""
-    return _task(user.tasks.add(**options))
+    return _task(owner.tasks.add(**options))
 
 
-@user_command(tasks)
+@owner_command(tasks)
 @click.argument("id")
 @click.argument("on", nargs=-1, required=True)
-def depend(user: "UserMemory", **options: Any) -> Shown:
+def depend(owner: "OwnedMemory", **options: Any) -> Shown:
     """Make the task ID wait for the tasks ON."""
-    return _task(user.tasks.depend(**options))
+    return _task(owner.tasks.depend(**options))
 
 
-@user_command(tasks)
+@owner_command(tasks)
 @click.argument("id")
 @click.option("--at", help="[default: now]")
-def complete(user: "UserMemory", **options: Any) -> Shown:
+def complete(owner: "OwnedMemory", **options: Any) -> Shown:
     """Mark a task as done."""
-    return _task(user.tasks.complete(**options))
+    return _task(owner.tasks.complete(**options))
 
 
-@user_command(tasks)
+@owner_command(tasks)
 @click.argument("id")
-def reopen(user: "UserMemory", id: str) -> Shown:
+def reopen(owner: "OwnedMemory", id: str) -> Shown:
     """Mark a task as open again."""
-    return _task(user.tasks.reopen(id))
+    return _task(owner.tasks.reopen(id))
 
 
 COMMANDS = [decisions, why, tasks]

@@ -24,6 +24,7 @@ def _group(memory: "GraphMemory", user: str, curated: bool) -> "Examples":
 
 def _example(example: "Example") -> Shown:
     state = {True: "good", False: "bad", None: "waiting"}[example.good]
+    state += f", never offered: {example.problem}" if example.problem else ""
     return Shown(example, f"[{state}]  {example.id}\n{example.text}")
 
 
@@ -53,6 +54,7 @@ def add(memory: "GraphMemory", user: str, curated: bool, **options: Any) -> Show
 @store_command(examples)
 @click.argument("id")
 @click.option("--good/--bad", default=None, required=True)
+@click.option("--corrected", help="With --bad: the right query, which replaces the pair's.")
 @_whose
 @_curated
 def feedback(memory: "GraphMemory", user: str, curated: bool, **options: Any) -> Shown:

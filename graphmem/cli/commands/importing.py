@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.cli.options import STORE_OPTIONS, open_memory
+from graphmem.cli.options import STORE_OPTIONS, open_memory, pairs
 from graphmem.cli.output import Shown, show
+from graphmem.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from graphmem.importers import ImportReport
@@ -53,22 +54,14 @@ def import_(
 
     Running it again adds only what is missing.
     """
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
     from graphmem.importers import import_history, preview_import
 
     store = {str(option.name): options.pop(str(option.name)) for option in STORE_OPTIONS}
-    if not all("=" in each for each in column):
-        raise click.UsageError("--column takes FIELD=HEADER, such as content=Remark.")
-    options["columns"] = dict(each.split("=", 1) for each in column)
+    options["columns"] = pairs(column, "--column takes FIELD=HEADER, such as content=Remark.")
     if password := os.environ.get("GRAPHMEM_SOURCE_PASSWORD"):
         options["source_auth"] = source_username, password
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
     memory = None if dry_run else open_memory(**store)
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Checking", total=None)
+    with progress_bar("Importing") as progress:
         if memory is None:
             report = preview_import(source, user=user, **options)
         else:
@@ -77,9 +70,7 @@ def import_(
                 source,
                 project=project,
                 background=background,
-                progress=lambda done, total: bar.update(
-                    task, description="Importing", completed=done, total=total
-                ),
+                progress=progress,
                 **options,
             )
     show(Shown(report, _described(report, dry_run)), as_json)

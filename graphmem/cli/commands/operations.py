@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.cli.options import JSON, STORE_OPTIONS, DefaultGroup, open_memory, store_command, user_command
+from graphmem.cli.options import JSON, STORE_OPTIONS, DefaultGroup, open_memory, owner_command, store_command
 from graphmem.cli.output import Shown, show, table
 
 if TYPE_CHECKING:
-    from graphmem import GraphMemory, Policy, Stats, UserMemory
+    from graphmem import GraphMemory, Policy, SharedMemory, Stats, UserMemory
 
 queue = DefaultGroup("queue", help="Background work. Alone, it shows what waits and what is parked.")
 
@@ -114,14 +114,15 @@ def check(memory: "GraphMemory") -> Shown:
     return Shown([], "The graph is sound.")
 
 
-@user_command()
+@owner_command()
 @click.option("--dry-run", is_flag=True, help="Count, and delete nothing.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
-def erase(user: "UserMemory", dry_run: bool, yes: bool) -> Shown:
-    """Delete all that a user has. `server compact` then purges it from a local store's files."""
+def erase(owner: "UserMemory | SharedMemory", dry_run: bool, yes: bool) -> Shown:
+    """Delete all that a user or a space has. `server compact` then purges it from a local store's files."""
     if not (dry_run or yes):
-        click.confirm(f"Erase everything of the user {user.user_id!r}?", abort=True, err=True)
-    return _counted("Would erase" if dry_run else "Erased", user.erase(dry_run=dry_run))
+        whose = f"user {owner.user_id!r}" if hasattr(owner, "user_id") else f"space {owner.name!r}"
+        click.confirm(f"Erase everything of the {whose}?", abort=True, err=True)
+    return _counted("Would erase" if dry_run else "Erased", owner.erase(dry_run=dry_run))
 
 
 @store_command()

@@ -16,9 +16,8 @@ prompts = DefaultGroup("prompts", help="Versioned prompts, the same for all user
 def _version(version: "PromptVersion") -> Shown:
     parts = {"system": version.system_prompt, "user": version.user_prompt}
     body = [f"{role}: {text}" for role, text in parts.items() if text]
-    return Shown(
-        version, "\n".join([f"[{version.name} v{version.version}, {day(version.valid_from)}]", *body])
-    )
+    title = ", ".join([f"{version.name} v{version.version}", day(version.valid_from), *version.labels])
+    return Shown(version, "\n".join([f"[{title}]", *body]))
 
 
 def _versions(found: "list[PromptVersion]") -> Shown:
@@ -35,8 +34,9 @@ def list_prompts(memory: "GraphMemory") -> Shown:
 @click.argument("name")
 @click.option("--as-of")
 @click.option("--version", type=int)
+@click.option("--label")
 def get(memory: "GraphMemory", **options: Any) -> Shown:
-    """One version: the current one, or as chosen."""
+    """One version: the live one, or as chosen."""
     return _version(memory.prompts.get(**options))
 
 
@@ -55,10 +55,30 @@ def set_prompt(memory: "GraphMemory", **options: Any) -> Shown:
 @click.option(
     "--value", "values", type=(str, str), multiple=True, help="A parameter and its value. Repeatable."
 )
-def render(memory: "GraphMemory", name: str, values: tuple[tuple[str, str], ...]) -> Shown:
-    """The current version with its placeholders filled."""
-    rendered = memory.prompts.render(name, **dict(values))
+@click.option("--version", type=int)
+@click.option("--label")
+def render(memory: "GraphMemory", values: tuple[tuple[str, str], ...], **options: Any) -> Shown:
+    """The live version, or the one chosen, with its placeholders filled."""
+    rendered = memory.prompts.get(**options).render(**dict(values))
     return Shown(rendered, "\n".join(f"{each['role']}: {each['content']}" for each in rendered.messages))
+
+
+@store_command(prompts)
+@click.argument("name")
+@click.argument("label")
+@click.argument("version", type=int, required=False)
+def label(memory: "GraphMemory", **options: Any) -> Shown:
+    """Move LABEL to VERSION, by default the newest. The one labelled production is live."""
+    return _version(memory.prompts.label(**options))
+
+
+@store_command(prompts)
+@click.argument("name")
+@click.argument("label")
+def unlabel(memory: "GraphMemory", name: str, label: str) -> Shown:
+    """Take LABEL off."""
+    memory.prompts.unlabel(name, label)
+    return Shown({"unlabelled": label}, "Removed.")
 
 
 @store_command(prompts)

@@ -7,11 +7,12 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from graphmem.cli.describe import fact_line, hit_lines
-from graphmem.cli.options import JSON, store_command, user_command
+from graphmem.cli.options import JSON, owner_command, store_command
 from graphmem.cli.output import Shown, cell, day, lines
 
 if TYPE_CHECKING:
-    from graphmem import GraphMemory, UserMemory
+    from graphmem import GraphMemory
+    from graphmem.api.owned import OwnedMemory
 
 _RECALL_OPTIONS = (
     click.option("--as-of", help="What was true at this time."),
@@ -44,7 +45,7 @@ def given_options(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value not in (None, ())}
 
 
-@user_command()
+@owner_command()
 @click.argument("texts", nargs=-1)
 @click.option("--messages", "file", type=click.File("rb"), help="A JSON file of OpenAI-style messages, or -.")
 @click.option("--role", default="user", show_default=True, help="Who said TEXTS.")
@@ -53,13 +54,13 @@ def given_options(options: dict[str, Any]) -> dict[str, Any]:
 @click.option("--at", help="When they were said.  [default: now]")
 @click.option("--metadata", type=JSON)
 def add(
-    user: "UserMemory", texts: tuple[str, ...], file: IO[bytes] | None, role: str, **options: Any
+    owner: "OwnedMemory", texts: tuple[str, ...], file: IO[bytes] | None, role: str, **options: Any
 ) -> Shown:
     """Remember each of TEXTS as a message."""
     if not texts and not file:
         raise click.UsageError("There is nothing to add. Give a text, or --messages.")
     messages = [*(_messages_in(file) if file else []), *({"role": role, "content": text} for text in texts)]
-    result = user.add(messages, **given_options(options))
+    result = owner.add(messages, **given_options(options))
     report = [f"Stored {len(result.messages)} message{'' if len(result.messages) == 1 else 's'}."]
     report += [f"  + {fact_line(fact)}" for fact in result.facts]
     report += [f"  - {fact_line(fact)}" for fact in result.closed]
@@ -77,19 +78,19 @@ def _messages_in(file: IO[bytes]) -> list[Any]:
     return loaded if isinstance(loaded, list) else [loaded]
 
 
-@user_command()
+@owner_command()
 @click.argument("query")
 @click.option("-k", "--k", type=int, default=10, show_default=True, help="How many hits.")
 @recall_options
-def recall(user: "UserMemory", query: str, **options: Any) -> Shown:
+def recall(owner: "OwnedMemory", query: str, **options: Any) -> Shown:
     """Find the memories that answer QUERY."""
-    hits = user.recall(query, **given_options(options))
+    hits = owner.recall(query, **given_options(options))
     return lines(
         hits, [hit_lines(rank, hit) for rank, hit in enumerate(hits, 1)], if_none="No memories found."
     )
 
 
-@user_command()
+@owner_command()
 @click.argument("query")
 @click.option("--budget", type=int, default=2000, show_default=True, help="In tokens.")
 @click.option("--current-session", help="The chat that is in the prompt already.")
@@ -97,26 +98,26 @@ def recall(user: "UserMemory", query: str, **options: Any) -> Shown:
     "--previous-turn", "previous_turns", multiple=True, help="What a follow-up follows. Repeatable."
 )
 @recall_options
-def context(user: "UserMemory", query: str, **options: Any) -> Shown:
+def context(owner: "OwnedMemory", query: str, **options: Any) -> Shown:
     """Print text for a prompt about QUERY."""
-    packed = user.context(query, **given_options(options))
+    packed = owner.context(query, **given_options(options))
     if not packed.text:
         click.echo("Nothing that is known is relevant to this.", err=True)
     return Shown(packed, packed.text)
 
 
-@user_command()
+@owner_command()
 @click.argument("id")
-def get(user: "UserMemory", id: str) -> object:
+def get(owner: "OwnedMemory", id: str) -> object:
     """Print the record with this ID."""
-    return user.get(id)
+    return owner.get(id)
 
 
-@user_command()
+@owner_command()
 @click.argument("id")
-def forget(user: "UserMemory", id: str) -> Shown:
+def forget(owner: "OwnedMemory", id: str) -> Shown:
     """Delete a memory and all that was derived from it."""
-    gone = user.forget(id)
+    gone = owner.forget(id)
     return Shown(
         gone,
         f"Forgot {len(gone.messages)} messages, {len(gone.facts)} facts and {len(gone.others)} others.",
@@ -130,45 +131,45 @@ def users(memory: "GraphMemory") -> Shown:
     return lines(ids, ids, if_none="No users yet.")
 
 
-@user_command()
+@owner_command()
 @click.argument("session", required=False)
-def sessions(user: "UserMemory", session: str | None) -> Shown:
+def sessions(owner: "OwnedMemory", session: str | None) -> Shown:
     """List the sessions, or the messages of SESSION."""
     if session:
-        turns = user.session(session).messages()
+        turns = owner.session(session).messages()
         return lines(
             turns, [f"{day(m.at)} {m.name or m.role}: {m.text}" for m in turns], if_none="No messages."
         )
-    found = user.sessions()
+    found = owner.sessions()
     described = [
         f"{s.name}  {day(s.started_at)} → {day(s.last_at)}  {s.message_count} messages" for s in found
     ]
     return lines(found, described, if_none="No sessions.")
 
 
-@user_command()
+@owner_command()
 @click.argument("session")
 @click.option("--budget", type=int, default=2000, show_default=True, help="In tokens.")
-def window(user: "UserMemory", session: str, budget: int) -> Shown:
+def window(owner: "OwnedMemory", session: str, budget: int) -> Shown:
     """Print SESSION as model input: a summary of its older turns, then the newest."""
-    found = user.session(session).window(budget)
+    found = owner.session(session).window(budget)
     described = [f"{each['role']}: {cell(each['content'] or each.get('tool_calls', ''))}" for each in found]
     return lines(found, described, if_none="No messages.")
 
 
-@user_command()
+@owner_command()
 @click.argument("session")
-def summary(user: "UserMemory", session: str) -> Shown:
+def summary(owner: "OwnedMemory", session: str) -> Shown:
     """Print the summary of SESSION, brought up to date."""
-    found = user.session(session).summary()
+    found = owner.session(session).summary()
     return Shown(found, (found and found.text) or "Nothing to summarize.")
 
 
-@user_command()
+@owner_command()
 @click.argument("id")
-def reinstate(user: "UserMemory", id: str) -> Shown:
+def reinstate(owner: "OwnedMemory", id: str) -> Shown:
     """Undo what the message ID took back: a correction, or a request to forget."""
-    user.reinstate(id)
+    owner.reinstate(id)
     return Shown({"reinstated": id}, "Reinstated.")
 
 

@@ -1,22 +1,18 @@
 """`graphmem shared`"""
 
-import logging
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.cli.describe import hit_lines
+from graphmem.cli.commands.documents import add_document
+from graphmem.cli.describe import document_line, hit_lines
 from graphmem.cli.options import JSON, DefaultGroup, store_command
-from graphmem.cli.output import Shown, day, lines
+from graphmem.cli.output import Shown, lines
 
 if TYPE_CHECKING:
-    from graphmem import Document, GraphMemory
+    from graphmem import GraphMemory
 
 shared = DefaultGroup("shared", help="Knowledge spaces and their documents. Alone, it lists the spaces.")
-
-
-def _document_line(document: "Document") -> str:
-    return f"{document.name}  {day(document.at)}  {document.section_count} sections  {document.id}"
 
 
 @store_command(shared, "list")
@@ -27,23 +23,20 @@ def list_spaces(memory: "GraphMemory", space: str | None) -> Shown:
         names = memory.spaces()
         return lines(names, names, if_none="No shared spaces.")
     found = memory.shared(space).documents()
-    return lines(found, [_document_line(document) for document in found], if_none="No documents.")
+    return lines(found, [document_line(document) for document in found], if_none="No documents.")
 
 
 @store_command(shared)
 @click.argument("space")
 @click.argument("file")
-@click.option("--name", help="It replaces the document of this name.  [default: the one from this path]")
+@click.option("--name", help="It is a new version of the document of this name.  [default: by its path]")
 @click.option(
     "--format", type=click.Choice(["markdown", "text", "html", "pdf"]), help="[default: by extension]"
 )
 @click.option("--metadata", type=JSON)
 def add(memory: "GraphMemory", space: str, file: str, **options: Any) -> Shown:
     """Add a Markdown, text, HTML or PDF file to SPACE."""
-    # Its warnings about a damaged file would bury the one-line error.
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    document = memory.shared(space).add_document(file, **options)
-    return Shown(document, _document_line(document))
+    return add_document(memory.shared(space), file, **options)
 
 
 @store_command(shared)

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.cli.options import DefaultGroup, user_command
+from graphmem.cli.options import DefaultGroup, owner_command
 from graphmem.cli.output import Shown, day, lines
 
 if TYPE_CHECKING:
-    from graphmem import Statement, UserMemory
+    from graphmem import Statement
+    from graphmem.api.owned import OwnedMemory
 
 statements = DefaultGroup(
     "statements", help="The user's instructions, preferences and plans. Alone, it lists the current ones."
@@ -25,45 +26,45 @@ def _statements(found: "list[Statement]") -> Shown:
     return lines(found, [_line(each) for each in found], if_none="No statements.")
 
 
-@user_command(statements, "list")
+@owner_command(statements, "list")
 @click.option("--kind", help=_KINDS)
 @click.option("--as-of", help="What held at this time.  [default: now]")
-def list_statements(user: "UserMemory", **options: Any) -> Shown:
+def list_statements(owner: "OwnedMemory", **options: Any) -> Shown:
     """The statements that hold."""
-    return _statements(user.statements.list(**options))
+    return _statements(owner.statements.list(**options))
 
 
-@user_command(statements)
+@owner_command(statements)
 @click.option("--as-of", help="What lay ahead at this time.  [default: now]")
-def upcoming(user: "UserMemory", **options: Any) -> Shown:
+def upcoming(owner: "OwnedMemory", **options: Any) -> Shown:
     """The plans and appointments that lie ahead, soonest first."""
-    return _statements(user.statements.upcoming(**options))
+    return _statements(owner.statements.upcoming(**options))
 
 
-@user_command(statements)
+@owner_command(statements)
 @click.option("--kind", help=_KINDS)
-def history(user: "UserMemory", **options: Any) -> Shown:
+def history(owner: "OwnedMemory", **options: Any) -> Shown:
     """Those that have ended too, oldest first."""
-    return _statements(user.statements.history(**options))
+    return _statements(owner.statements.history(**options))
 
 
-@user_command(statements)
+@owner_command(statements)
 @click.argument("text")
 @click.option("--kind", default="personal", show_default=True, help=_KINDS)
 @click.option("--topical/--always", default=None, help="For an instruction.  [default: by its words]")
 @click.option("--project")
 @click.option("--at", help="[default: now]")
-def add(user: "UserMemory", **options: Any) -> Shown:
+def add(owner: "OwnedMemory", **options: Any) -> Shown:
     """Keep TEXT as the user's own words."""
-    statement = user.statements.add(**options)
+    statement = owner.statements.add(**options)
     return Shown(statement, _line(statement))
 
 
-@user_command(statements)
+@owner_command(statements)
 @click.argument("id")
-def retract(user: "UserMemory", id: str) -> Shown:
+def retract(owner: "OwnedMemory", id: str) -> Shown:
     """A statement never held."""
-    user.statements.retract(id)
+    owner.statements.retract(id)
     return Shown({"retracted": id}, "Retracted.")
 
 

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphmem.cli.options import DefaultGroup, user_command
+from graphmem.cli.options import DefaultGroup, owner_command
 from graphmem.cli.output import Shown, cell, lines, table
 
 if TYPE_CHECKING:
-    from graphmem import ToolCall, UserMemory
+    from graphmem import ToolCall
+    from graphmem.api.owned import OwnedMemory
 
 tool_calls = DefaultGroup("tool-calls", help="The ledger of tool calls. Alone, it lists the newest.")
 
@@ -17,20 +18,20 @@ def _call_line(call: "ToolCall") -> str:
     return f"{call.at.isoformat(timespec='seconds')}  {call.text}  {call.id}"
 
 
-@user_command(tool_calls)
+@owner_command(tool_calls)
 @click.option("--tool")
 @click.option("--args", help="As JSON.")
 @click.option("--project")
 @click.option("--session")
 @click.option("--since")
 @click.option("--limit", type=int, default=50, show_default=True)
-def history(user: "UserMemory", **options: Any) -> Shown:
+def history(owner: "OwnedMemory", **options: Any) -> Shown:
     """The newest calls, oldest first."""
-    found = user.tool_calls.history(**options)
+    found = owner.tool_calls.history(**options)
     return lines(found, [_call_line(call) for call in found], if_none="No tool calls.")
 
 
-@user_command(tool_calls)
+@owner_command(tool_calls)
 @click.argument("tool")
 @click.argument("args")
 @click.argument("result", required=False)
@@ -39,38 +40,38 @@ def history(user: "UserMemory", **options: Any) -> Shown:
 @click.option("--project")
 @click.option("--session")
 @click.option("--at", help="[default: now]")
-def record(user: "UserMemory", **options: Any) -> Shown:
+def record(owner: "OwnedMemory", **options: Any) -> Shown:
     """Record a call. ARGS is JSON, and RESULT is text."""
-    call = user.tool_calls.record(**options)
+    call = owner.tool_calls.record(**options)
     return Shown(call, _call_line(call))
 
 
-@user_command(tool_calls)
+@owner_command(tool_calls)
 @click.argument("tool")
 @click.argument("args")
 @click.option("--max-age", type=float, help="In seconds.")
 @click.option("--project")
-def lookup(user: "UserMemory", **options: Any) -> Shown:
+def lookup(owner: "OwnedMemory", **options: Any) -> Shown:
     """Print the newest successful result of exactly this call."""
-    call = user.tool_calls.lookup(**options)
+    call = owner.tool_calls.lookup(**options)
     return Shown(call, cell(call.result) if call else "No such call has succeeded.")
 
 
-@user_command(tool_calls)
+@owner_command(tool_calls)
 @click.option("--tool")
 @click.option("--project")
-def conflicts(user: "UserMemory", **options: Any) -> Shown:
+def conflicts(owner: "OwnedMemory", **options: Any) -> Shown:
     """The calls that gave different results for the same arguments."""
-    found = user.tool_calls.conflicts(**options)
+    found = owner.tool_calls.conflicts(**options)
     described = ["\n  ".join([f"{each.tool}:", *map(_call_line, each.calls)]) for each in found]
     return lines(found, described, if_none="No conflicts.")
 
 
-@user_command(tool_calls)
+@owner_command(tool_calls)
 @click.option("--project")
-def stats(user: "UserMemory", project: str | None) -> Shown:
+def stats(owner: "OwnedMemory", project: str | None) -> Shown:
     """Calls, errors, repeats and conflicts for each tool."""
-    counts = user.tool_calls.stats(project=project)
+    counts = owner.tool_calls.stats(project=project)
     rows = [{"tool": tool, **dict(each)} for tool, each in counts.by_tool.items()]
     return Shown(counts, table(rows) if rows else "No tool calls.")
 
