@@ -63,7 +63,7 @@ class Superseded(_Proposal):
 
 @lru_cache(maxsize=64)
 def answer_with(declared: tuple[str, ...], *, messages: int, found: int, known: int) -> type[BaseModel]:
-    """The schema that constrains the model. Its lists are bounded, or a small model repeats itself for ever."""
+    """The schema that constrains the model. Unbounded, a small model repeats itself for ever."""
     types: Any = Literal[(*dict.fromkeys((*declared, *_USUAL_TYPES)),)]
     own: dict[str, Any] = {
         name: (field.annotation, field) for name, field in ProposedClaim.model_fields.items()

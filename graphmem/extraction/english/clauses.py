@@ -60,6 +60,8 @@ class ClauseBuilder:
         subjects = lender.all(*SUBJECTS)
         if verb.first("expl") or (not subjects and not self._drops_subject(sentence, lender)):
             return None
+        if verb is not lender and verb.tag == "VBZ" and any(each.lower in ("i", "we") for each in subjects):
+            return None  # It has a subject of its own, which the parser missed.
         auxiliaries, negated = verb.all("aux", "auxpass"), _is_negated(sentence, verb)
         if verb is not lender and not auxiliaries and (first := verb.head):
             if first.dep == "xcomp" and verb.tag not in ("VBD", "VBZ"):

@@ -56,6 +56,8 @@ def _signs_of_a_fragment(sentence: Sentence, span: list[Word], head: Word) -> It
         modifies
         or is_glued
         or is_cut_in_front
+        or sentence.lower(span[0].i - 1) == "between"
+        or span[-1].lower in ("once", "twice", "thrice")
         or (after and follows and after.is_noun and after.head is not head.head)
     ):
         yield MID_PHRASE

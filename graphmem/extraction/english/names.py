@@ -3,7 +3,7 @@
 import re
 
 from graphmem.extraction.english.morphology import Dictionary
-from graphmem.extraction.english.words import Name, Sentence, Word, word_set
+from graphmem.extraction.english.words import SUBJECTS, Name, Sentence, Word, word_set
 from graphmem.extraction.vocabulary import Lexicon
 from graphmem.text.inflection import is_past
 
@@ -88,7 +88,7 @@ class NameFinder:
             return "가" <= text[0] <= "힣" or (uncased and self._could_be_uncased_name(word))
         if text in ("US", "WHO"):
             return sentence.lower(word.i - 1) in ("the", "a")
-        if lower in FUNCTION_WORDS:
+        if lower in FUNCTION_WORDS or _is_a_common_abbreviation(sentence, word):
             return False
         if _CALENDAR.fullmatch(lower):  # April and June are people too.
             is_argument = word.tag == "NNP" and word.dep in ("nsubj", "appos") and not word.date
@@ -205,6 +205,16 @@ class NameFinder:
         kind = _TYPES.get(run[-1].label) or _TYPES.get(run[0].label, otherwise)
         is_unlike_person = otherwise == "work" or sentence.lower(run[0].i - 1) in ("the", "a", "an")
         return otherwise if kind == "person" and is_unlike_person else kind
+
+
+def _is_a_common_abbreviation(sentence: Sentence, word: Word) -> bool:
+    """ "My user ID" and "the staging URL" are told apart by the word before."""
+    before, owner = sentence.words[word.i - 1], sentence.lower(word.i - 2)
+    is_narrowed = (
+        word.i > 1 and before.text.islower() and before.head is word and owner in ("my", "our", "the")
+    )
+    is_owned = word.i > 0 and before.lower in ("my", "our") and word.dep in SUBJECTS
+    return (is_narrowed or is_owned) and word.dep != "appos" and bool(re.fullmatch("[A-Z]{2,4}s?", word.text))
 
 
 def _end_of_quoted_title(sentence: Sentence, i: int) -> int:

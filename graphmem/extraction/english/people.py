@@ -102,7 +102,8 @@ def _read_noun(statement: Statement, item: Item, when: Validity) -> None:
             statement.claim("likes", liked, when)
     elif is_personal_name(statement, item):
         is_addressed = clause.sentence.lower((word.name.words[0] if word.name else word).i - 1) == ","
-        if not is_past and not is_addressed and clause.subject and clause.subject.lower == "i":
+        is_a_handle = bool(re.search(r"[\d_@]", item.text))
+        if not (is_past or is_addressed or is_a_handle) and clause.subject and clause.subject.lower == "i":
             statement.findings.mention(item.text, "person", certain=True)
             statement.claim("name", item.text, when)
     elif word.first("det") and not word.has(*_JUDGING) and not (is_past and statement.by_speaker):

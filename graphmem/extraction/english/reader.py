@@ -34,6 +34,7 @@ _TITLE = re.compile(r"(?:The |An? )?([A-Z0-9À-Þ][^.!?:,()]{3,80}?)(?: \([^()]+
 class _Manner(NamedTuple):
     """What is known of a sentence before it is parsed."""
 
+    is_anothers: bool = False
     starts_quoted: bool = False
     uncased: bool = False
 
@@ -83,7 +84,7 @@ class EnglishReader:
                     self._on_foreign()
                 elif message.speaker:
                     is_uncased = text.isupper() or text.islower()
-                    manner = _Manner(passage.quoted or quotes % 2 == 1, is_uncased)
+                    manner = _Manner(passage.quoted, quotes % 2 == 1, is_uncased)
                     is_a_note = message.session is None and message.speaker == USER
                     said = (
                         in_first_person(text, self._lexicon) if is_a_note or text.startswith("User") else text
@@ -119,6 +120,8 @@ class EnglishReader:
                 sentence = next(self._pipeline.parse([statement]))
             _mark_dates(sentence, message.at)
             _mark_quotes(sentence, manner.starts_quoted)
+            for word in sentence.words if manner.is_anothers else ():
+                word.quoted = True
             self._note_names(sentence, found, uncased=manner.uncased)
             self._claims.read(Heard(sentence, message.speaker, listener), referents, found, message.at)
             found.end_sentence(sentence.text, partial(claim_cues, sentence, message.speaker))

@@ -23,6 +23,8 @@ class Repairer:
         for word in sentence.words[1:]:
             if word.lower == "to" and word.dep == "aux":
                 self._restore_preposition(sentence, word)
+            elif word.dep == "aux" and word.lower in ("have", "has") and word.head and word.head.tag == "NN":
+                _restore_have(word, word.head)
             elif word.is_verb and word.dep == "conj" and (noun := _list_continued_by(sentence, word)):
                 word.tag = "NN"
                 word.attach(noun, "conj")
@@ -32,6 +34,10 @@ class Repairer:
                 _restore_subject(sentence, word)
             elif not word.name and word.tag in ("NN", "NNS", "IN", "UH", "VB", "VBP", "VBZ"):
                 self._restore_verb(sentence, word)
+        for word in sentence.words:
+            owner, noun = word.first("poss"), word.head
+            if owner and word.dep == "compound" and noun and not (noun.name or noun.first("poss", "det")):
+                owner.attach(noun, "poss")  # In "my user ID" it is the ID that is mine.
         first = sentence.words[0]
         if first.name and first.dep == "advmod" and first.head and not first.head.first(*SUBJECTS):
             first.tag, first.dep = "NNP", "nsubj"  # A key such as "SUP-2281"
@@ -141,6 +147,16 @@ class Repairer:
             for modifier in modifiers:
                 modifier.attach(noun, _MODIFIER_OF_TAG.get(modifier.tag, "compound"))
             head, dep = noun, "conj"
+
+
+def _restore_have(have: Word, noun: Word) -> None:
+    """ "I have type 2 diabetes", taken for a perfect tense."""
+    have.attach(noun.head, noun.dep)
+    for child in [each for each in noun.children if each.i < noun.i and each.dep in (*SUBJECTS, "neg")]:
+        child.attach(have, child.dep)
+    if last := noun.first("dobj"):
+        last.attach(have, "dobj")
+    noun.attach(last or have, "compound" if last else "dobj")
 
 
 def _fits_list(word: Word) -> bool:

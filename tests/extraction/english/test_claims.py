@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, date, datetime
 
 import pytest
@@ -14,6 +15,8 @@ def test_the_tuning_sentences_stay_right(extractor):
     ("text", "expected"),
     [
         ("I live in Seoul and work at Hanbit Labs.", "user|lives_in|Seoul; user|works_at|Hanbit Labs"),
+        ("My user ID is ode_41, and the booking ID is QX7.", "user|user_id|ode_41; booking ID|is|QX7"),
+        ("I have type 2 diabetes.", "user|has|type 2 diabetes"),
         ("i moved to busan", "user|lives_in|busan"),
         ("I moved to 부산.", "user|lives_in|부산"),
         ("I live in New York City.", "user|lives_in|New York City"),
@@ -135,3 +138,16 @@ def test_dates_set_validity(read, text, stance, start, end):
     (claim,) = read(text).claims
     days = [day and datetime(day.year, day.month, day.day, tzinfo=UTC) for day in (start, end)]
     assert [claim.stance, claim.valid_from, claim.valid_to] == [stance, *days]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Answer this review for me: "I am a pilot and I live in Graz." Be calm.',
+        'Tidy up this voicemail: "Hello, it\'s Col, I work at Fennick Labs."',
+        "I'm ode_marsh_41.",
+        "We keep a tidy kitchen and my son's new girlfriend is vegan.",
+    ],
+)
+def test_what_is_not_said_of_the_speaker(claims, text):
+    assert not {each for each in claims(text) if re.search("pilot|Graz|Col|Fennick|name|user.diet", each)}

@@ -5,7 +5,7 @@ from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from graphmem import InvalidInput, LimitExceeded, NotFound
-from graphmem.kinds.documents.formats import read_sections
+from graphmem.kinds.documents.formats import read_document
 
 HANDBOOK = """# Handbook
 
@@ -20,6 +20,10 @@ Travel
 ------
 Book trains through the desk.
 """
+
+
+def read_sections(name, content, format):
+    return read_document(name, content, format, None)[1]
 
 
 def pdf(*pages, password=None):
