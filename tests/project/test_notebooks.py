@@ -68,6 +68,13 @@ CLAIMS = {
         "as-of": ["지금: 부산 3월: 서울"],
         "recall": ["재즈"],
     },
+    "9_crm": {
+        "chat": ["discovery.*proposal.*negotiation"],
+        "march": ["D-17 Globex renewal proposal 52000", "!Initech"],
+        "then": ["Globex acquired Initech.*Tom Reed", "!Jane"],
+        "now": ["Globex acquired Initech.*Jane Park", "!Tom"],
+        "path": ["Jane Park.*Globex.*Initech.*Initech pilot"],
+    },
 }
 
 

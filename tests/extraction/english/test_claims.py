@@ -15,7 +15,8 @@ def test_the_tuning_sentences_stay_right(extractor):
     ("text", "expected"),
     [
         ("I live in Seoul and work at Hanbit Labs.", "user|lives_in|Seoul; user|works_at|Hanbit Labs"),
-        ("My user ID is ode_41, and the booking ID is QX7.", "user|user_id|ode_41; booking ID|is|QX7"),
+        ("My user ID is ode_41.", "user|user_id|ode_41"),
+        ("The reservation ID is QX7ZZ4.", "reservation ID|is|QX7ZZ4"),
         ("I have type 2 diabetes.", "user|has|type 2 diabetes"),
         ("i moved to busan", "user|lives_in|busan"),
         ("I moved to 부산.", "user|lives_in|부산"),
