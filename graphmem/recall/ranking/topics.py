@@ -50,13 +50,17 @@ class Topics:
             lane.append(OnTopic(candidate, match.chunk, features, likelihood))
         for lane in self.lanes.values():
             lane.sort(key=lambda each: -each.relevance)
+        self._places = {each.chunk: n for lane in self.lanes.values() for n, each in enumerate(lane, 1)}
         for each in sorted((e for lane in self.lanes.values() for e in lane), key=lambda e: e.relevance):
             self.best |= dict.fromkeys([each.candidate.id, *each.candidate.sources], each)
 
     def features(self, uid: str) -> relevance.Features:
-        """For its score. A request for advice depends on what is merely on its subject."""
+        """For its score. A request for advice depends on what is merely on its subject.
+
+        They fall with its place, or a subject that the user often talks about would crowd out all else.
+        """
         if uid not in self.best:
             return {}
-        own = self.best[uid].features
+        own, place = self.best[uid].features, self._places[self.best[uid].chunk]
         near = max(own["closeness"], 0.0)
-        return {"topic": near**2, "subject": own["advice"] * own["subject"]}
+        return {"topic": near**2 / place, "subject": own["advice"] * own["subject"] / place}
