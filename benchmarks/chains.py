@@ -77,7 +77,8 @@ def main() -> None:
     arguments.add_argument("--store", type=Path, help="keep the store here, for a second run")
     arguments.add_argument("--show", action="store_true", help="list the misses of the tuning part")
     chosen, chance = arguments.parse_args(), random.Random(0)
-    whole, right, times = defaultdict(list), defaultdict(list), []
+    right: dict[tuple[str, int], list[bool]] = defaultdict(list)
+    whole, times = defaultdict(list), []
     with temporary_store(chosen.store) as memory:
         memory.types.declare(Person, Movie, Follows, *CREDITS)
         load(

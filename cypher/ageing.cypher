@@ -135,3 +135,24 @@ RETURN n.uid
 UNWIND $uids AS uid
 MATCH (n:GraphMem {uid: uid}) WHERE n.cold_checksum IS NULL
 REMOVE n.cold
+
+// name: old_stubs
+// Those that nothing is derived from, past the newest so many.
+MATCH (m:GraphMem {owner: $owner, kind: 'expired'}) WHERE NOT EXISTS { (m)<-[:STATED_IN|DERIVED_FROM]-() }
+RETURN m.uid ORDER BY m.expired_at.epochMillis DESC, m.at.epochMillis DESC SKIP $keep
+
+// name: drop_stubs
+UNWIND $uids AS uid
+MATCH (m:GraphMem {uid: uid}) WHERE m:Expired
+WITH m, m.cold[0] AS base
+DETACH DELETE m
+WITH base WHERE base IS NOT NULL
+RETURN DISTINCT base
+
+// name: shelves
+MATCH (o:GraphMem {uid: $owner_uid}) WHERE NOT EXISTS { (:GraphMem {uid: $uid}) }
+RETURN o.shelves
+
+// name: restub
+MERGE (m:GraphMem {uid: $stub.uid})
+ON CREATE SET m:Expired, m = $stub, m.expired_at = datetime()

@@ -38,13 +38,23 @@ CALL (wanted) {
 }
 WITH wanted, nodes, wanted.values IS NULL OR any(n IN nodes WHERE n.measure OR n.replaces OR n.counts IS NOT NULL OR n.value_key = '') AS whole
 WITH wanted, [n IN nodes WHERE whole OR n.value_key IN wanted.values] AS nodes
-RETURN wanted.series AS series,
+// New claims from $since on change only the facts that hold then or later: the tail. To derive it again takes the
+// claims of the facts that overlap it. News, and an ending that was said, reach further back.
+WITH wanted, nodes, $since IS NOT NULL AND size(nodes) > 40
+  AND none(n IN nodes WHERE n.is_news OR (n.stance = 'end' AND n.thread IS NOT NULL)) AS is_tail
+WITH *, [f IN nodes WHERE f:Fact AND (NOT is_tail OR coalesce(f.valid_to.epochMillis >= $since, true))] AS facts
+WITH *, CASE WHEN is_tail THEN reduce(first = $since, start IN [f IN facts | coalesce(f.valid_from.epochMillis, -9e15)] |
+  CASE WHEN start < first THEN start ELSE first END) END AS overlap
+RETURN wanted.series AS series, is_tail,
        COLLECT {
-         UNWIND nodes AS c
-         WITH c WHERE c:Claim
+         UNWIND nodes AS n
+         UNWIND CASE WHEN n:Claim AND (NOT is_tail OR coalesce(n.valid_from, n.said_at).epochMillis >= $since) THEN [n]
+                     WHEN is_tail AND n:Fact AND coalesce(n.valid_to.epochMillis >= overlap, true)
+                     THEN [(n)-[:SUPPORTED_BY|ENDED_BY]->(c) | c] ELSE [] END AS c
+         WITH DISTINCT c
          RETURN c {.*, names: [(c)-[name:NAMES]->(e) | {role: name.role, uid: e.uid, name: e.name}]}
        } AS claims,
-       [f IN nodes WHERE f:Fact | f {.uid, .digest, .text, .personal, open: f.valid_to IS NULL}] AS facts
+       [f IN facts | f {.uid, .digest, .text, .personal, open: f.valid_to IS NULL}] AS facts
 
 // name: by_id
 UNWIND $uids AS uid

@@ -2,7 +2,7 @@
 
 // name: every_node_has_an_id_and_an_owner
 MATCH (n:GraphMem)
-WHERE n.uid IS NULL OR n.kind IS NULL OR (n.owner IS NULL AND NOT n.uid IN ['store', 'queue'])
+WHERE n.uid IS NULL OR n.kind IS NULL OR (n.owner IS NULL AND NOT n.uid IN ['store', 'queue', 'retention'])
 RETURN coalesce(n.uid, elementId(n))
 
 // name: no_erasure_or_restore_is_unfinished
@@ -22,7 +22,7 @@ RETURN c.uid
 // name: a_chunk_has_a_vector_of_the_right_size_unless_it_is_queued
 MATCH (s:GraphMem {uid: 'store'})
 MATCH (c:GraphMemChunk)
-WHERE CASE WHEN c.embedding IS NULL THEN c.kind IN ['message', 'fact'] AND NOT EXISTS { (c)-[:PART_OF]->(:GraphMemQueued) }
+WHERE CASE WHEN c.embedding IS NULL THEN c.kind IN ['message', 'fact'] AND c.keywords_only IS NULL AND NOT EXISTS { (c)-[:PART_OF]->(:GraphMemQueued) }
            ELSE size(c.embedding) <> size(s.probe) END
 RETURN c.uid
 

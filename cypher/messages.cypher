@@ -158,6 +158,12 @@ LIMIT $last // if: last
 RETURN
 // include: messages.record
 
+// name: page
+MATCH (:GraphMem {uid: $session})-[:HAS_MESSAGE]->(m:GraphMem)
+WITH m ORDER BY m.at.epochSeconds, m.at.nanosecond, m.turn SKIP $skip LIMIT $limit
+RETURN
+// include: messages.record
+
 // name: around
 UNWIND $uids AS uid
 MATCH path = (:GraphMem {uid: uid, owner: $owner})-[:NEXT*0..10]-(m:Message)

@@ -9,7 +9,9 @@ MATCH (o:GraphMem {uid: $uid}) // if: existing
 SET o.kind = $properties.kind
 
 // name: lock
+// `writes` holds a token of each recent transaction, by which a retry knows that it was committed.
 // include: owners.take_lock
+SET o.writes = coalesce(o.writes, [])[-31..] + $token
 WITH o
 MATCH (s:GraphMem {uid: 'store'})
 RETURN properties(o) AS state, s {.single_valued, .embedder_id} AS store

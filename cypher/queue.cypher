@@ -12,7 +12,7 @@ WITH q
 MATCH (n:GraphMemQueued)
 WHERE n.due_at <= $now // unless: impatient
 WHERE n.due_at < $never AND (n.lease IS NULL OR n.due_at <= $now OR $steal) // if: impatient
-  AND ($has_llm OR n.needs_llm IS NULL)
+  AND coalesce(n.needs_llm, false) IN $lanes
 WITH n ORDER BY n.due_at LIMIT $limit
 // Its work may have been finished since it was read. Taking its lock settles that.
 SET n.kind = n.kind
@@ -22,7 +22,7 @@ RETURN n.uid AS id, n.owner AS owner, coalesce(n.job, 'read') AS task, coalesce(
   coalesce(n.length, 0) AS size, coalesce(n.attempts, 0) AS attempts
 
 // name: anything_due
-RETURN EXISTS { MATCH (n:GraphMemQueued) WHERE n.due_at <= $now AND ($has_llm OR n.needs_llm IS NULL) }
+RETURN EXISTS { MATCH (n:GraphMemQueued) WHERE n.due_at <= $now AND coalesce(n.needs_llm, false) IN $lanes }
 
 // name: update
 // Renews, releases or parks what is still held under this lease.

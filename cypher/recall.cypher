@@ -206,10 +206,12 @@ RETURN links, COLLECT {
 // include: recall.records
 
 // name: metadata
-UNWIND $owners AS owner
-UNWIND $kinds AS kind
-MATCH (n:GraphMem {owner: owner, kind: kind})
-WHERE NOT n:Chunk
+UNWIND $owners AS owner // unless: indexed
+UNWIND $kinds AS kind // unless: indexed
+MATCH (n:GraphMem {owner: owner, kind: kind}) WHERE NOT n:Chunk // unless: indexed
+UNWIND $searches AS lucene // if: indexed
+CALL db.index.fulltext.queryNodes('graphmem_tags', lucene) YIELD node AS n // if: indexed
+WHERE n.owner IN $owners AND n.kind IN $kinds // if: indexed
 RETURN n.metadata AS metadata, collect(n.uid) AS uids
 
 // name: facts_stated_in

@@ -42,3 +42,7 @@ MERGE (n)-[:DERIVED_FROM]->(s)
 UNWIND $nodes AS row
 MATCH (n:GraphMem {uid: row.uid})
 SET n += row
+
+// name: mark
+MERGE (n:GraphMem {uid: $node.uid})
+SET n:Forgotten, n = $node

@@ -34,6 +34,14 @@ RETURN properties(s)
 MATCH (s:GraphMem {uid: 'store'})
 SET s += $settings
 
+// name: retention
+MATCH (r:GraphMem {uid: 'retention'})
+RETURN r.settings
+
+// name: set_retention
+MERGE (r:GraphMem {uid: 'retention'})
+SET r:Retention, r.kind = 'retention', r.settings = $settings
+
 // name: vector_dimensions
 SHOW VECTOR INDEXES YIELD name, options WHERE name STARTS WITH 'graphmem_'
 RETURN options.indexConfig['vector.dimensions']

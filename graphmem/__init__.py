@@ -9,7 +9,7 @@ else:
 
     def __getattr__(name: str) -> object:
         # Loaded on first use: the server's supervisor and `graphmem --help` need none of it.
-        if name != "__all__" and not name[:1].isupper():
+        if name not in ("__all__", "deadline") and not name[:1].isupper():
             raise AttributeError(f"module 'graphmem' has no attribute {name!r}")
         return getattr(import_module("graphmem.api.public"), name)
 

@@ -13,6 +13,7 @@ from graphmem.api.offloading import in_thread
 from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
 from graphmem.core.times import Clock, system_clock
+from graphmem.db.database import DEFAULT_TIMEOUT
 from graphmem.extraction.records import Extractor
 from graphmem.kinds.blocks.api import Blocks
 from graphmem.kinds.decisions.api import Decisions
@@ -293,6 +294,7 @@ class AsyncGraphMemory(MemoryFacade):
         llm: BaseChatModel | None = None,
         policy: Policy | None = None,
         clock: Clock = system_clock,
+        timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         super().__init__(
             in_thread(
@@ -308,6 +310,7 @@ class AsyncGraphMemory(MemoryFacade):
                 llm=llm,
                 policy=policy,
                 clock=clock,
+                timeout=timeout,
             )
         )
 

@@ -15,7 +15,7 @@ from graphmem.core.errors import InvalidInput
 from graphmem.core.owners import EVERYONE, Owner
 from graphmem.core.records import Results, Rows
 from graphmem.core.times import Clock, system_clock
-from graphmem.db.database import open_database
+from graphmem.db.database import DEFAULT_TIMEOUT, open_database, patiently
 from graphmem.db.read_only import read_only
 from graphmem.extraction.records import Extractor
 from graphmem.inference.embedding import DEFAULT_MODELS
@@ -27,7 +27,7 @@ from graphmem.lifecycle import exporting, integrity, reembedding, restoring
 from graphmem.registry.discovery import registered
 from graphmem.store import owners
 from graphmem.store.backend import Backend, build_embedder
-from graphmem.store.checks import positive_seconds
+from graphmem.store.checks import page, positive_seconds
 from graphmem.store.policy import Policy
 from graphmem.store.reports import MaintenanceReport, Stats, Violation
 
@@ -41,6 +41,7 @@ class GraphMemory:
 
     The server is `driver`, `uri`, or the managed local one in the folder `path`. With none of them it is
     NEO4J_URI, or else the local store in GRAPHMEM_HOME or the user's data folder.
+    A call waits out an outage of up to `timeout` seconds, and then raises `Unavailable`.
     """
 
     _checks_embedder_on_open = True
@@ -59,6 +60,7 @@ class GraphMemory:
         llm: "BaseChatModel | None" = None,
         policy: Policy | None = None,
         clock: Clock = system_clock,
+        timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         if language is not None and language not in DEFAULT_MODELS:
             raise InvalidInput(
@@ -66,7 +68,9 @@ class GraphMemory:
             )
         registered()
         chosen = None if embedder is None else build_embedder(embedder)
-        self._database = open_database(uri, auth, database, driver, path)
+        self._database = open_database(
+            uri, auth, database, driver, path, positive_seconds(timeout, "timeout")
+        )
         with ExitStack() as on_failure:
             on_failure.callback(self._database.close)
             self._backend = Backend(self._database, policy or Policy(), clock, language, chosen)
@@ -104,16 +108,20 @@ class GraphMemory:
         owner = Owner("space", checks.name(name, "The space's name"), checks.optional_name(author, "author"))
         return SharedMemory(self._services, owner)
 
-    def spaces(self) -> list[str]:
+    def spaces(self, *, limit: int | None = None, offset: int = 0) -> list[str]:
         """The names of the shared spaces that hold anything."""
-        return [owner.name for owner in self._backend.read(lambda tx: owners.all_of_kind(tx, "space"))]
+        return [owner.name for owner in self._backend.read(lambda tx: owners.all_of_kind(tx, "space"))][
+            page(limit, offset)
+        ]
 
     def user(self, id: str) -> UserMemory:
         return UserMemory(self._services, Owner("user", self._backend.checks.name(id, "The user id")))
 
-    def users(self) -> list[str]:
+    def users(self, *, limit: int | None = None, offset: int = 0) -> list[str]:
         """The ids of the users who have stored anything."""
-        return [owner.name for owner in self._backend.read(lambda tx: owners.all_of_kind(tx, "user"))]
+        return [owner.name for owner in self._backend.read(lambda tx: owners.all_of_kind(tx, "user"))][
+            page(limit, offset)
+        ]
 
     def cypher(
         self, query: str, params: Mapping[str, Any] | None = None, *, timeout: float | None = None
@@ -135,12 +143,11 @@ class GraphMemory:
 
     def flush(self) -> None:
         """Drains the whole store's queue, and tries parked work again. Raises `WorkFailed` if any fails."""
-        self._services.worker.drain()
-        self._services.background.do_chores()
+        self._services.flush()
 
     def work(self, stop: threading.Event | None = None) -> None:
         """Serves the queue until `stop` is set, as `graphmem worker` does."""
-        self._services.worker.serve(stop or threading.Event())
+        self._services.work(stop or threading.Event())
 
     def maintain(self, dry_run: bool = False) -> MaintenanceReport:
         """Promotes, merges, archives and deletes as the policy says, for every owner."""
@@ -149,11 +156,13 @@ class GraphMemory:
     def stats(self) -> Stats:
         """Counts the whole store. Latencies are those of this object's own calls."""
         self._services.usage.save()
-        return self._services.metrics.stats()
+        with patiently():
+            return self._services.metrics.stats()
 
     def check(self) -> Results[Violation]:
         """The graph's invariants that do not hold. Empty for a sound store."""
-        return Results(integrity.check(self._backend), Violation)
+        with patiently():
+            return Results(integrity.check(self._backend), Violation)
 
     def export(self, path: str | Path) -> dict[str, int]:
         """Writes the whole store as JSON Lines, and returns counts by kind."""

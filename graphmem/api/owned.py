@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from graphmem.api.services import Services
+from graphmem.core.caches import forget_cached_words
 from graphmem.core.errors import InvalidInput
 from graphmem.core.records import Record, Results
 from graphmem.core.times import Time, optional_instant
@@ -38,7 +39,7 @@ from graphmem.registry import forgetting, indexing, lookup
 from graphmem.registry.discovery import searchable
 from graphmem.registry.spaces import spaces_named
 from graphmem.store import erasure, nodes
-from graphmem.store.checks import checked, fraction, optional_flag, several, whole_number
+from graphmem.store.checks import checked, fraction, optional_flag, page, several, whole_number
 from graphmem.store.filters import check_filter
 from graphmem.store.owners import Locked
 from graphmem.store.retention import ORDINARY_IMPORTANCE, RETENTIONS, Retention
@@ -116,19 +117,21 @@ class OwnedMemory(Documents):
     def blocks(self) -> Blocks:
         return Blocks(self._services, self._owner)
 
-    def sessions(self) -> Results[Session]:
+    def sessions(self, *, limit: int | None = None, offset: int = 0) -> Results[Session]:
         """Oldest first."""
-        return Results(self._read(lambda tx: stored_messages.sessions(tx, self._owner)), Session)
+        return Results(self._read(lambda tx: stored_messages.sessions(tx, self._owner)), Session)[
+            page(limit, offset)
+        ]
 
     def session(self, id: str) -> SessionMemory:
         return SessionMemory(self._services, self._owner, id)
 
-    def projects(self) -> list[str]:
+    def projects(self, *, limit: int | None = None, offset: int = 0) -> list[str]:
         """The names of those that anything was stored in."""
         return sorted(
             node["name"]
             for node in self._read(lambda tx: indexing.all_of(tx, self._owner, "project", "Project"))
-        )
+        )[page(limit, offset)]
 
     def add(
         self,
@@ -271,6 +274,7 @@ class OwnedMemory(Documents):
     def get(self, id: str | Record) -> Record:
         """Any record of this memory, read back from cold storage if it is there."""
         uid = self._checks.id(id)
+        archive.unshelve(self._backend, self._owner, uid)
         cold = archive.read_back(self._backend, self._owner, uid)
         return cold or self._read(lambda tx: lookup.get(tx, self._owner, uid))
 
@@ -282,7 +286,10 @@ class OwnedMemory(Documents):
     def forget(self, id: str | Record) -> ForgetResult:
         """Deletes a memory and all that was derived from it. A fact takes its source messages with it."""
         uid = self._checks.id(id)
-        return self._write(lambda locked: forgetting.forget(locked, uid))
+        archive.unshelve(self._backend, self._owner, uid)
+        gone = self._write(lambda locked: forgetting.forget(locked, uid))
+        forget_cached_words()
+        return gone
 
     def reinstate(self, id: str | Message) -> None:
         """Undoes what a message took back: a correction, or a request to forget."""
@@ -307,8 +314,14 @@ class OwnedMemory(Documents):
         """Deletes all that this owner has, with queued work and cold copies. Returns counts by kind."""
         if dry_run:
             return self._read(lambda tx: erasure.counts(tx, self._owner))
-        counts = self._backend.write_existing(self._owner, erasure.begin)
+
+        def begin(locked: Locked) -> dict[str, int]:
+            self._backend.cold.clear(locked.state.get("shelves", ()), self._owner)
+            return erasure.begin(locked)
+
+        counts = self._backend.write_existing(self._owner, begin)
         self._backend.finish_erasing(self._owner)
+        forget_cached_words()
         return counts or {}
 
     def export(self, path: str | Path) -> dict[str, int]:

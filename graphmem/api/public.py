@@ -6,6 +6,7 @@ from graphmem.api.asynchronous import AsyncGraphMemory, AsyncUserMemory
 from graphmem.api.memory import GraphMemory
 from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
+from graphmem.core.deadlines import deadline
 from graphmem.core.errors import (
     ColdStorageError,
     GraphMemError,
@@ -144,4 +145,5 @@ __all__ = [
     "Violation",
     "Window",
     "WorkFailed",
+    "deadline",
 ]

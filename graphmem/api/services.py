@@ -1,15 +1,17 @@
 """What the public classes of one `GraphMemory` share."""
 
+import threading
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from graphmem.core.deadlines import in_daemon
 from graphmem.core.forks import per_process
 from graphmem.core.owners import Owner
 from graphmem.extraction.choice import build_extractor
 from graphmem.extraction.records import Extractor
 from graphmem.inference.llm import ChatModel
-from graphmem.ingest.pipeline import Pipeline
+from graphmem.ingest.pipeline import RULINGS, Pipeline
 from graphmem.lifecycle.background import Background
 from graphmem.lifecycle.maintenance import maintain
 from graphmem.lifecycle.metrics import Metrics
@@ -28,7 +30,11 @@ if TYPE_CHECKING:
 class Services:
     def __init__(self, backend: Backend, extractor: str | Extractor, llm: "BaseChatModel | None") -> None:
         self.backend = backend
-        self.llm = None if llm is None else ChatModel(llm, backend.policy.for_a_model)
+        self.llm = (
+            None
+            if llm is None
+            else ChatModel(llm, backend.policy.for_a_model, backend.policy.llm_timeout.total_seconds())
+        )
         self.extractor = build_extractor(
             "spacy" if extractor == "llm" else extractor, language=backend.language
         )
@@ -46,16 +52,36 @@ class Services:
 
     @per_process
     def worker(self) -> Worker:
-        jobs = {name: partial(job, self) for kind in registered().values() for name, job in kind.jobs.items()}
-        return Worker(self.backend, self.pipeline, jobs, has_llm=self.llm is not None)
+        return self._worker(needs_llm=False)
 
     @per_process
     def background(self) -> Background:
         return Background(self.worker)
 
+    @per_process
+    def _llm_background(self) -> Background:
+        """A thread of its own, so that no message waits for a slow model."""
+        return Background(self._worker(needs_llm=True))
+
+    def _worker(self, *, needs_llm: bool) -> Worker:
+        jobs = {name: partial(job, self) for kind in registered().values() for name, job in kind.jobs.items()}
+        return Worker(self.backend, self.pipeline, {**jobs, RULINGS: self.pipeline.rule_on}, [needs_llm])
+
     def work_soon(self, *, urgent: bool = False) -> None:
         if self.backend.policy.in_process_worker:
             self.background.work_soon(urgent=urgent)
+            if self.llm:
+                self._llm_background.work_soon()
+
+    def work(self, stop: threading.Event) -> None:
+        beside = [in_daemon(partial(self._worker(needs_llm=True).serve, stop))] if self.llm else []
+        self.worker.serve(stop)
+        for each in beside:
+            each.result()
+
+    def flush(self) -> None:
+        self.worker.drain([False, self.llm is not None])
+        self.background.do_chores()
 
     def start_backfills(self) -> None:
         """An upgrade or a restore queues them, so nothing else might wake the worker."""
@@ -74,9 +100,11 @@ class Services:
 
     def maintain(self, owners: Sequence[Owner], *, dry_run: bool = False) -> MaintenanceReport:
         self.usage.save()
+        self.backend.follow_retention()
         return maintain(self, owners, dry_run=dry_run)
 
     def close(self, *, stop_server: bool) -> None:
         self.background.close()
+        self._llm_background.close()
         self.metrics.close()
         self.backend.database.close(stop_server=stop_server)

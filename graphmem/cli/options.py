@@ -4,6 +4,7 @@ import functools
 import json
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,10 @@ STORE_OPTIONS = (
     click.Option(["--embedder"], help="A sentence-transformers name or folder.  [default: the store's]"),
     click.Option(["--language"], type=click.Choice(["en", "ko"]), help="[default: the store's, else en]"),
     click.Option(["--llm"], envvar="GRAPHMEM_LLM", help="A LangChain chat model, as provider:model."),
+    click.Option(
+        ["--llm-option"], multiple=True, metavar="NAME=VALUE", help="Such as num_ctx=16384. Repeatable."
+    ),
+    click.Option(["--outage-timeout"], type=float, help="Seconds to wait for the database.  [default: 60]"),
     click.Option(["--extractor"], envvar="GRAPHMEM_EXTRACTOR", help="[default: spacy]"),
 )
 _JSON = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")
@@ -68,7 +73,7 @@ def store_options(chosen: dict[str, Any]) -> dict[str, Any]:
         name: value
         for options in (click.get_current_context().find_root().params, chosen)
         for name, value in options.items()
-        if value is not None
+        if value not in (None, ())
     }
 
 
@@ -86,35 +91,54 @@ def _import_driver() -> None:
 def open_bare_database(**chosen: Any) -> "Database":
     """Connects until the command ends, with no model and no migration."""
     _import_driver()
-    from graphmem.db.database import open_database
+    from graphmem.db.database import DEFAULT_TIMEOUT, open_database
 
     given = store_options(chosen)
-    database = open_database(given.get("uri"), None, given.get("database"), None, given.get("path"))
+    database = open_database(
+        given.get("uri"),
+        None,
+        given.get("database"),
+        None,
+        given.get("path"),
+        given.get("outage_timeout", DEFAULT_TIMEOUT),
+    )
     click.get_current_context().call_on_close(database.close)
-    database.read(lambda tx: tx.run("console.ping"))
+    database.ping()
     return database
 
 
 def open_memory(**chosen: Any) -> "GraphMemory":
     """Opens the store until the command ends."""
+    return click.get_current_context().with_resource(opened(store_options(chosen)))
+
+
+def opened(options: dict[str, Any]) -> "GraphMemory":
     _import_driver()
     from graphmem.api.facade import backend_of
     from graphmem.api.memory import LazyGraphMemory
 
-    context, given = click.get_current_context(), store_options(chosen)
+    given = dict(options)
+    settings = pairs(given.pop("llm_option", ()), "--llm-option takes NAME=VALUE, such as num_ctx=16384.")
     if "llm" in given:
-        given["llm"] = _chat_model(given["llm"])
-    memory = context.with_resource(LazyGraphMemory(**given))
-    if given.get("embedder"):
-        backend_of(memory).check_embedder()
+        given["llm"] = _chat_model(given["llm"], settings)
+    elif settings:
+        raise click.UsageError("--llm-option needs --llm.")
+    if "outage_timeout" in given:
+        given["timeout"] = given.pop("outage_timeout")
+    with ExitStack() as on_failure:
+        memory = on_failure.enter_context(LazyGraphMemory(**given))
+        if given.get("embedder"):
+            backend_of(memory).check_embedder()
+        on_failure.pop_all()
     return memory
 
 
-def _chat_model(name: str) -> object:
+def _chat_model(name: str, settings: dict[str, str]) -> object:
     try:
+        import yaml
         from langchain.chat_models import init_chat_model
 
-        return init_chat_model(name)
+        return init_chat_model(name, **{key: yaml.safe_load(value) for key, value in settings.items()})
     except Exception as error:
         raise click.ClickException(
             f"--llm {name} cannot be used: {error}. "

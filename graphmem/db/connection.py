@@ -1,5 +1,6 @@
 """Choosing the server: the caller's driver, an address, or the managed local one."""
 
+import math
 import os
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 from neo4j import Driver, GraphDatabase, Session
 from neo4j.exceptions import ConfigurationError
 
+from graphmem.core.deadlines import seconds_left
 from graphmem.core.errors import InvalidInput
 from graphmem.core.forks import per_process
 from graphmem.db.pooling import guarded_session, renew_after_fork
@@ -46,14 +48,15 @@ class Connection:
 class LocalConnection(Connection):
     server: LocalServer
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, timeout: float) -> None:
         self.server = LocalServer(path)
+        self._timeout = timeout
         self._endpoint = self._attached
         super().__init__(local_driver(self._endpoint), self._endpoint.uri, owned=True)
 
     @per_process
     def _attached(self) -> Endpoint:
-        return self.server.attach()
+        return self.server.attach(patience=min(self._timeout, seconds_left()))
 
     def session(self, **options: Any) -> AbstractContextManager[Session]:
         # A forked child becomes a client of its own, so that the server outlives its parent.
@@ -61,7 +64,7 @@ class LocalConnection(Connection):
         return super().session(**options)
 
     def revive(self) -> None:
-        endpoint = self.server.attach()
+        endpoint = self.server.attach(patience=min(self._timeout, seconds_left()))
         if endpoint != self._endpoint:
             stale, self.driver = self.driver, local_driver(endpoint)
             self._endpoint, self.address = endpoint, endpoint.uri
@@ -69,7 +72,9 @@ class LocalConnection(Connection):
             stale.close()
 
 
-def connect(uri: str | None, auth: Any, driver: Driver | None, path: str | Path | None) -> Connection:
+def connect(
+    uri: str | None, auth: Any, driver: Driver | None, path: str | Path | None, timeout: float = math.inf
+) -> Connection:
     if sum(choice is not None for choice in (uri, driver, path)) > 1:
         raise InvalidInput("uri, driver and path each choose a server. Pass only one of them.")
     if driver is None and path is None:
@@ -80,7 +85,7 @@ def connect(uri: str | None, auth: Any, driver: Driver | None, path: str | Path 
         raise InvalidInput("auth belongs to a server's address. Pass uri too, or leave auth out.")
     if driver is not None:
         return Connection(driver, "the given driver's address", owned=False)
-    return LocalConnection(default_store() if path is None else Path(path).expanduser())
+    return LocalConnection(default_store() if path is None else Path(path).expanduser(), timeout)
 
 
 def _auth_from_environment() -> tuple[str, str] | None:

@@ -1,8 +1,12 @@
 """Running named statements, with retries and with errors that name the fix."""
 
+import math
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,29 +14,20 @@ import neo4j
 from neo4j.exceptions import (
     AuthError,
     DriverError,
-    IncompleteCommit,
     Neo4jError,
-    ServiceUnavailable,
-    SessionExpired,
 )
-from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_random_exponential
 
+from graphmem.core.deadlines import seconds_left
 from graphmem.core.errors import GraphMemError, QueryError, Unavailable
 from graphmem.db.connection import Connection, connect
+from graphmem.db.pooling import is_silence
+from graphmem.db.retrying import LOST_CONNECTION, Retries, is_an_outage
 from graphmem.db.statements import statement
 
 T = TypeVar("T")
-_LOST_CONNECTION = (ServiceUnavailable, SessionExpired, IncompleteCommit)
-# Two processes that create one index at once get these, and the driver does not retry them.
-# The last comes of waiting for a node that its holder then deleted.
-_RACES = (
-    "EquivalentSchemaRuleAlreadyExists",
-    "IndexAlreadyExists",
-    "ConstraintAlreadyExists",
-    "EntityNotFound",
-)
-_ATTEMPTS = 12
-_ATTEMPTS_TO_CONNECT = 4
+DEFAULT_TIMEOUT = 60.0
+_TIMED_OUT = ("TransactionTimedOut", "LockClientStopped")
+_PATIENT = ContextVar("graphmem_patient", default=False)
 
 
 class Query(NamedTuple):
@@ -77,56 +72,70 @@ class Tx:
 
 
 class Database:
-    def __init__(self, connection: Connection, name: str | None) -> None:
+    """It waits out an outage for `timeout`, and replaces a connection that is silent for half of it."""
+
+    def __init__(self, connection: Connection, name: str | None, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.connection = connection
         self.name = name
+        self.timeout = timeout
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
-        self._closed = False
+        self._closed = self._has_worked = False
 
     def read(self, work: Callable[[Tx], T]) -> T:
         # Neo4j reads committed data afresh in each statement, so a transaction would only add round trips.
         return self.in_session(neo4j.READ_ACCESS, lambda session: work(Tx(session)))
 
+    def read_latest(self, work: Callable[[Tx], T]) -> T:
+        """From a cluster's leader. A follower may lack what another process has just written."""
+        return self.in_session(neo4j.WRITE_ACCESS, lambda session: work(Tx(session)))
+
     def write(self, work: Callable[[Tx], T]) -> T:
         """`work` may run again after a commit that was not acknowledged, so make its ids beforehand."""
 
-        def committed(session: neo4j.Session) -> T:
-            transaction = session.begin_transaction()
+        def committed(session: neo4j.Session, timeout: float | None) -> T:
+            transaction = session.begin_transaction(timeout=timeout)
             result = work(Tx(transaction))
             transaction.commit()
             return result
 
-        return self.in_session(neo4j.WRITE_ACCESS, committed)
+        # The server may never learn that a connection is dead, and its transaction would keep its locks.
+        limit = self._silence() if self._silence() < math.inf else None
+        try:
+            return self.in_session(neo4j.WRITE_ACCESS, partial(committed, timeout=limit))
+        except QueryError as error:
+            if not any(each in (getattr(error.__cause__, "code", None) or "") for each in _TIMED_OUT):
+                raise
+        return self.in_session(neo4j.WRITE_ACCESS, partial(committed, timeout=None))
 
     def write_at_once(self, work: Callable[[Tx], T]) -> T:
         """For work that is a single statement, which then commits in one round trip."""
         return self.in_session(neo4j.WRITE_ACCESS, lambda session: work(Tx(session)))
 
+    def ping(self) -> None:
+        self.read(lambda tx: tx.run("console.ping"))
+
     def in_session(self, access: str, work: Callable[[neo4j.Session], T]) -> T:
-        if self._closed:
-            raise GraphMemError("This GraphMemory is closed. Open a new one.")
-        lost_connections = 0
-
-        def worth_retrying(error: BaseException) -> bool:
-            nonlocal lost_connections
-            if isinstance(error, _LOST_CONNECTION):
-                lost_connections += 1
-                self.connection.revive()
-                return lost_connections < _ATTEMPTS_TO_CONNECT
-            return isinstance(error, Neo4jError) and (
-                error.is_retryable() or (error.code or "").endswith(_RACES)
-            )
-
-        retrying = Retrying(
-            retry=retry_if_exception(worth_retrying),
-            stop=stop_after_attempt(_ATTEMPTS),
-            wait=wait_random_exponential(0.03, max=2),
-            reraise=True,
-        )
-        try:
-            return retrying(lambda: self._attempt(access, work))
-        except (Neo4jError, DriverError) as error:
-            raise explained(error, self.connection.address) from error
+        retries = Retries(self.timeout, has_worked=self._has_worked)
+        while True:
+            if self._closed:
+                raise GraphMemError("This GraphMemory is closed. Open a new one.")
+            if seconds_left() <= 0:
+                raise Unavailable("The deadline passed before Neo4j had answered. Allow more time.")
+            limits = {"silence": max(min(self._silence(), retries.left()), 0.001), "left": seconds_left()}
+            try:
+                with self.session(
+                    access, notifications_min_severity="OFF", fetch_size=-1, **limits
+                ) as session:
+                    result = work(session)
+            except (Neo4jError, DriverError) as error:
+                if isinstance(error, LOST_CONNECTION) and not (is_silence(error) or self._closed):
+                    self.connection.revive()
+                if (pause := retries.pause_after(error)) is None:
+                    raise explained(error, self.connection.address) from error
+                time.sleep(pause)
+            else:
+                self._has_worked = True
+                return result
 
     def close(self, *, stop_server: bool = False) -> None:
         self._closed = True
@@ -138,18 +147,32 @@ class Database:
             database=self.name, default_access_mode=access, bookmark_manager=self._bookmarks, **options
         )
 
-    def _attempt(self, access: str, work: Callable[[neo4j.Session], T]) -> T:
-        with self.session(access, notifications_min_severity="OFF", fetch_size=-1) as session:
-            return work(session)
+    def _silence(self) -> float:
+        return math.inf if _PATIENT.get() else self.timeout / 2
+
+
+@contextmanager
+def patiently() -> Iterator[None]:
+    """For statements whose time grows with the whole store. Only a `deadline` limits them."""
+    token = _PATIENT.set(True)
+    try:
+        yield
+    finally:
+        _PATIENT.reset(token)
 
 
 def open_database(
-    uri: str | None, auth: Any, name: str | None, driver: neo4j.Driver | None, path: str | Path | None
+    uri: str | None,
+    auth: Any,
+    name: str | None,
+    driver: neo4j.Driver | None,
+    path: str | Path | None,
+    timeout: float = DEFAULT_TIMEOUT,
 ) -> Database:
-    connection = connect(uri, auth, driver, path)
+    connection = connect(uri, auth, driver, path, timeout)
     # NEO4J_DATABASE belongs with NEO4J_URI. A local store has one database.
     return Database(
-        connection, name or (None if connection.server else os.environ.get("NEO4J_DATABASE") or None)
+        connection, name or (None if connection.server else os.environ.get("NEO4J_DATABASE") or None), timeout
     )
 
 
@@ -161,7 +184,12 @@ def explained(error: Neo4jError | DriverError, address: str) -> GraphMemError:
             f"Neo4j at {address} refused the user name or password. "
             "Pass auth=(user, password), or set NEO4J_USERNAME and NEO4J_PASSWORD."
         )
-    if isinstance(error, DriverError) or code.endswith("DatabaseUnavailable"):
+    if is_silence(error):
+        return Unavailable(
+            f"Neo4j at {address} did not answer in time. Check that it is not frozen or overloaded, "
+            "or allow more with timeout=."
+        )
+    if isinstance(error, DriverError) or is_an_outage(error):
         return Unavailable(
             f"Cannot reach Neo4j at {address}: {detail:.200}. Check that it is running and that uri or "
             "NEO4J_URI is right; with neither, graphmem starts a local server."

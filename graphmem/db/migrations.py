@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 from graphmem.core.errors import IncompatibleStore
-from graphmem.db.database import Database
+from graphmem.db.database import Database, patiently
 
 OLDEST_SERVER = (5, 26)
 FILTERED_SEARCH_SINCE = (2026, 8)
@@ -22,8 +22,17 @@ def migrations() -> dict[int, list[str]]:
     return dict(sorted(found.items()))
 
 
-def server_version(database: Database) -> tuple[int, int]:
+def has_filtered_search(database: Database) -> bool:
+    """Aura calls itself 5.27 whatever it runs, which is always a current engine."""
     name = database.read(lambda tx: tx.value("store.server_version"))
+    return _version(name) >= FILTERED_SEARCH_SINCE or name.endswith("-aura")
+
+
+def server_version(database: Database) -> tuple[int, int]:
+    return _version(database.read(lambda tx: tx.value("store.server_version")))
+
+
+def _version(name: str) -> tuple[int, int]:
     major, minor = map(int, re.findall(r"\d+", name)[:2])
     if (major, minor) < OLDEST_SERVER:
         raise IncompatibleStore(
@@ -45,6 +54,7 @@ def migrate(database: Database) -> None:
             _apply(database, number, steps)
 
 
+@patiently()
 def _apply(database: Database, number: int, steps: list[str]) -> None:
     def run(step: str) -> None:
         database.write(lambda tx: tx.runner.run(step).consume())
@@ -55,5 +65,6 @@ def _apply(database: Database, number: int, steps: list[str]) -> None:
     database.write(lambda tx: tx.run("store.record_schema_version", version=number))
 
 
+@patiently()
 def await_indexes(database: Database) -> None:
     database.read(lambda tx: tx.run("store.await_indexes", names=tx.column("store.index_names")))

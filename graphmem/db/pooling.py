@@ -1,20 +1,25 @@
-"""Keeping one caller from reading another's reply on a pooled connection.
+"""Keeping one caller from reading another's reply on a pooled connection, or from waiting on it for ever.
 
 The driver has no public call for any of this, so this is the one file that knows its private names.
 """
 
+import math
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from weakref import WeakSet
 
 from neo4j import Driver, Session
-from neo4j.exceptions import DriverError, Neo4jError
+from neo4j._deadline import Deadline
+from neo4j._exceptions import SocketDeadlineExceededError
+from neo4j.exceptions import ConnectionAcquisitionTimeoutError, DriverError, Neo4jError
 
 from graphmem.core.errors import GraphMemError
 from graphmem.core.forks import at_fork
 
+_deadline: Any = Deadline
 _drivers: WeakSet[Driver] = WeakSet()
 _bookmark_managers: WeakSet[Any] = WeakSet()
 
@@ -22,9 +27,12 @@ _bookmark_managers: WeakSet[Any] = WeakSet()
 class _Loan:
     """Stands for the pool in one session, and keeps a connection until its replies are known to be read."""
 
-    def __init__(self, pool: Any) -> None:
+    def __init__(self, pool: Any, silence: float, left: float) -> None:
         self._pool = pool
+        self._silence = silence
+        self._end = time.monotonic() + left
         self._held: list[Any] = []
+        self._own_timeouts: tuple[float | None, float | None] = (None, None)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._pool, name)
@@ -32,6 +40,14 @@ class _Loan:
     def acquire(self, *arguments: Any, **keywords: Any) -> Any:
         self.give_back()
         self._held.append(self._pool.acquire(*arguments, **keywords))
+        socket = self._held[-1].socket
+        self._own_timeouts = socket.get_read_timeout(), socket.get_write_timeout()
+        timeouts = self._own_timeouts if self._silence == math.inf else (self._silence, self._silence)
+        _limit(
+            socket,
+            *timeouts,
+            None if self._end == math.inf else _deadline(max(self._end - time.monotonic(), 0)),
+        )
         return self._held[-1]
 
     def release(self, *_connections: Any) -> None:
@@ -39,11 +55,25 @@ class _Loan:
 
     def give_back(self) -> None:
         while self._held:
+            _limit(self._held[-1].socket, *self._own_timeouts, None)
             self._pool.release(self._held.pop())
 
     def kill(self) -> None:
         while self._held:
             self._pool.kill_and_release(self._held.pop())
+
+
+def _limit(socket: Any, read: float | None, write: float | None, end: Deadline | None) -> None:
+    socket.set_read_timeout(read)
+    socket.set_write_timeout(write)
+    socket.set_read_deadline(end)
+    socket.set_write_deadline(end)
+
+
+def is_silence(error: BaseException | None) -> bool:
+    """Whether the server did not answer, as against refusing or dropping the connection."""
+    kinds = TimeoutError, SocketDeadlineExceededError, ConnectionAcquisitionTimeoutError
+    return error is not None and (isinstance(error, kinds) or is_silence(error.__cause__))
 
 
 def renew_after_fork(driver: Driver) -> None:
@@ -52,15 +82,20 @@ def renew_after_fork(driver: Driver) -> None:
 
 
 @contextmanager
-def guarded_session(driver: Driver, **options: Any) -> Iterator[Session]:
+def guarded_session(
+    driver: Driver, *, silence: float = math.inf, left: float = math.inf, **options: Any
+) -> Iterator[Session]:
     """Ctrl-C or a signal's timeout can strike between a request and its reply. That ends the connection.
 
     Use no `with` on its transactions, whose rollback would first wait for that reply.
+    It waits `silence` seconds for any one reply, and `left` seconds in all.
     """
     if bookmarks := options.get("bookmark_manager"):
         _bookmark_managers.add(bookmarks)
+    if (limit := min(silence, left)) < math.inf:
+        options["connection_acquisition_timeout"] = max(limit, 0.001)
     session: Any = driver.session(**options)
-    loan = session._pool = _Loan(session._pool)
+    loan = session._pool = _Loan(session._pool, silence, left)
     try:
         try:
             yield session

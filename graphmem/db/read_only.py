@@ -1,5 +1,6 @@
 """Running a caller's own Cypher, read-only."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -7,9 +8,10 @@ from typing import Any
 
 import neo4j
 
+from graphmem.core.deadlines import deadline
 from graphmem.core.errors import InvalidInput, QueryError
 from graphmem.db.cypher_text import Token, spans
-from graphmem.db.database import Database, Tx
+from graphmem.db.database import Database, Tx, patiently
 from graphmem.db.values import plain
 
 POSITION = re.compile(r"\(line (\d+), column (\d+) \(offset: (\d+)\)\)")
@@ -31,7 +33,8 @@ def read_only(
             return [dict(zip(keys, map(plain, row), strict=True)) for row in result]
 
     refuse_all_but_reads(database, query, parameters)
-    return database.in_session(neo4j.READ_ACCESS, run)
+    with patiently(), deadline((timeout or math.inf) + database.timeout):
+        return database.in_session(neo4j.READ_ACCESS, run)
 
 
 @contextmanager

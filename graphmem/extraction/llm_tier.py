@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -24,6 +25,7 @@ from graphmem.text.predicates import PERSONAL
 from graphmem.text.tokens import clip, count_tokens
 
 BATCH_TOKENS = 4000
+_TASK_TOKENS = 1500
 _ASSISTANT_TOKENS = 500
 _CONTEXT_TOKENS = 100
 _TOKENS_AROUND_A_MESSAGE = 40
@@ -59,9 +61,18 @@ indented. Use their names as "subject_type" and "object_type", a field's or rela
 predicate, and one of the listed values where there are any."""
 
 
+def batch_tokens(llm: ChatModel) -> int:
+    """Half of what the task leaves of the window is for the answer."""
+    return max(min(BATCH_TOKENS, (llm.window - _TASK_TOKENS) // 2), _ASSISTANT_TOKENS)
+
+
 def cost_of(role: str, text: str) -> int:
     """A message's share of `BATCH_TOKENS`."""
-    return count_tokens(_shown(role, text)) + _TOKENS_AROUND_A_MESSAGE if role in ("user", "assistant") else 0
+    return (
+        count_tokens(_shown(role, text, BATCH_TOKENS)) + _TOKENS_AROUND_A_MESSAGE
+        if role in ("user", "assistant")
+        else 0
+    )
 
 
 def propose(
@@ -79,7 +90,7 @@ def propose(
     controls = control.claims_for(messages[0].text)
     lines = [
         _line(control.NUMBER, speaker=USER, text=control.TEXT, claims=controls),
-        *_listing(messages, found),
+        *_listing(messages, found, batch_tokens(llm)),
     ]
     data = {"Known facts": "\n".join(known) or "None.", "Messages": "\n".join(lines)}
     task, data = (f"{_TASK}\n{_WITH_TYPES}", {"Types": types} | data) if types else (_TASK, data)
@@ -118,11 +129,11 @@ def _fault(listed: Mapping[type[BaseModel], list[Any] | None], *, trusted: bool)
     return "misjudged claims whose truth is known" if listed[Verdict] and not trusted else ""
 
 
-def _shown(role: str, text: str) -> str:
-    return clip(text, _ASSISTANT_TOKENS if role == "assistant" else BATCH_TOKENS - _TOKENS_AROUND_A_MESSAGE)
+def _shown(role: str, text: str, most: int) -> str:
+    return clip(text, _ASSISTANT_TOKENS if role == "assistant" else most - _TOKENS_AROUND_A_MESSAGE)
 
 
-def _listing(messages: Sequence[Utterance], found: Sequence[Extraction]) -> Iterator[str]:
+def _listing(messages: Sequence[Utterance], found: Sequence[Extraction], most: int) -> Iterator[str]:
     listed = {message.id for message in messages}
     for number, (message, extraction) in enumerate(zip(messages, found, strict=True), 1):
         before = message.previous
@@ -130,7 +141,7 @@ def _listing(messages: Sequence[Utterance], found: Sequence[Extraction]) -> Iter
             number,
             speaker=message.speaker or ("a character" if message.role == "user" else message.role),
             after=before and before.id not in listed and clip(before.text, _CONTEXT_TOKENS),
-            text=_shown(message.role, message.text),
+            text=_shown(message.role, message.text, most),
             claims=extraction.claims[:_FOUND_SHOWN],
         )
 
@@ -144,6 +155,10 @@ def _line(number: int, claims: Sequence[Claim], **parts: object) -> str:
 
 def _listed(answer: object, key: str) -> list[Any] | None:
     value = answer.get(key) if isinstance(answer, Mapping) else None
+    if isinstance(value, str):
+        # In a tool call, models often send a list as its JSON text.
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value, strict=False)
     return value if isinstance(value, list) else None
 
 

@@ -1,6 +1,9 @@
 """Lists of messages: OpenAI's, ShareGPT's and LangChain's."""
 
+import json
+import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from graphmem.importers.fields import by_field, folded, label, time_of, turns_of
@@ -23,6 +26,8 @@ def dialect_of(record: Any) -> str | None:
     messages = messages_in(record)
     for message in [record] if messages is None else messages:
         if isinstance(message, dict):
+            if _is_a_response_item(message):
+                return "openai"
             if "lc" in message or ("type" in message and "role" not in message and _body(message)):
                 return "langchain"
             if "from" in message:
@@ -50,7 +55,8 @@ def read_chat(where: str, record: Any, times: Timestamps) -> Iterator[Item]:
     for turn in (item for item in items if isinstance(item, Turn)):
         turn.user = turn.user or label(given.get("user"))
         turn.project = turn.project or label(given.get("project"))
-        turn.metadata = (given.get("metadata") or {}) | turn.metadata
+        titled = {"title": about["title"]} if about.get("title") else {}
+        turn.metadata = titled | (given.get("metadata") or {}) | turn.metadata
     session = label(given.get("session", given.get("id")))
     yield from as_conversation(items, session, time_of(where, given, times))
 
@@ -62,8 +68,14 @@ def _body(message: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def _message(where: str, message: dict[str, Any], times: Timestamps) -> Iterator[Item]:
+    if _is_a_response_item(message):
+        return _response_item(where, message, times)
     if "role" in message or "type" not in message or not (body := _body(message)):
-        return turns_of(where, by_field(message), times)
+        files = [each for key in ("attachments", "files", "images") for each in message.get(key) or ()]
+        return chain(
+            (Skip(where, "image or other attachment") for _ in files),
+            turns_of(where, by_field(message), times),
+        )
     kind = (message["id"][-1] if "lc" in message else message["type"]).lower()
     kind = kind.removesuffix("chunk").removesuffix("message")
     extra = by_field(body.get("additional_kwargs") or {})
@@ -74,3 +86,23 @@ def _message(where: str, message: dict[str, Any], times: Timestamps) -> Iterator
     elif "speaker" not in given or kind not in ("", "text"):
         given["role"] = kind
     return turns_of(where, given, times)
+
+
+def _is_a_response_item(message: dict[str, Any]) -> bool:
+    """Of OpenAI's Responses API, and no message."""
+    return "role" not in message and bool(
+        re.search("_call(?:_output)?$|^reasoning$", str(message.get("type")))
+    )
+
+
+def _response_item(where: str, item: dict[str, Any], times: Timestamps) -> Iterator[Item]:
+    kind, given = item["type"], {"id": item.get("id"), "at": by_field(item).get("at")}
+    if kind.endswith("_output"):
+        reply = {"role": "tool", "content": item.get("output") or "", "tool_call_id": item.get("call_id")}
+        yield from turns_of(where, given | reply, times)
+    elif "name" in item:
+        arguments = item.get("arguments") or json.dumps({"input": item.get("input")})
+        call = {"id": item.get("call_id"), "function": {"name": item["name"], "arguments": arguments}}
+        yield from turns_of(where, given | {"role": "assistant", "tool_calls": [call]}, times)
+    else:
+        yield Skip(where, "model's hidden reasoning" if kind == "reasoning" else "call of a built-in tool")

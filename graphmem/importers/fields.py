@@ -15,8 +15,8 @@ from graphmem.importers.timestamps import Timestamps
 FIELDS = {
     "content": "content text message messagetext messagecontent body utterance msg value memory note notes "
     "내용 메시지 본문 메모",
-    "prompt": "prompt question input usermessage 질문",
-    "reply": "reply response answer completion output assistantmessage 답변",
+    "prompt": "prompt question input usermessage human 질문",
+    "reply": "reply response answer completion output assistantmessage assistant bot 답변",
     "role": "role 역할",
     "speaker": "name speaker sender from author username user who 이름 화자 보낸사람 작성자",
     "at": "at timestamp datetime createdat createtime created sentat ts 일시",
@@ -56,6 +56,8 @@ def keys_by_field(keys: list[str]) -> dict[str, str]:
 
 def by_field(record: Mapping[str, Any]) -> dict[str, Any]:
     filled = [key for key, value in record.items() if value is not None]
+    # An empty `content` must not hide a `text` beside it.
+    filled = [key for key in filled if record[key] != []] if record.get("text") else filled
     return {field: record[key] for field, key in keys_by_field(filled).items()}
 
 
@@ -67,15 +69,28 @@ def label(value: object) -> str | None:
 
 def time_of(where: str, given: Mapping[str, Any], times: Timestamps) -> datetime | None:
     in_parts = " ".join(str(given[part]) for part in ("date", "time") if given.get(part))
-    return times.read(given.get("at") or in_parts, where)
+    return times.read(given.get("at") or in_parts, where, given.get("zone"))
 
 
 def turns_of(where: str, given: Mapping[str, Any], times: Timestamps) -> Iterator[Item]:
     """`given` is by field. A prompt with its reply makes two turns."""
-    if "content" not in given and given.keys() & {"prompt", "reply"}:
-        for side, field in (("user", "prompt"), ("assistant", "reply")):
-            said = {"role": side, "content": given.get(field, ""), "speaker": None}
-            yield from turns_of(where, {**given, **said}, times)
+    sides = {field: given[field] for field in ("prompt", "content", "reply") if field in given}
+    if sides.keys() - {"content"}:
+        if "content" in sides and ("reply" not in sides or given.get("role")):
+            turns = [{"content": sides.pop("content")}]
+        else:
+            asked = sides.pop("prompt" if "prompt" in sides else "content", "")
+            turns = [
+                {"role": role, "content": text, "speaker": None}
+                for role, text in (("user", asked), ("assistant", sides.pop("reply", "")))
+            ]
+            sides |= {"speaker": given.get("speaker")}
+        plain = {field: value for field, value in given.items() if field not in ("prompt", "reply")}
+        rest = given.get("rest", {}) | {
+            given.get("names", {}).get(field, field): v for field, v in sides.items() if v
+        }
+        for turn in turns:
+            yield from turns_of(where, plain | turn | {"rest": rest}, times)
         return
     role, name = _role_and_name(label(given.get("role")), label(given.get("speaker")))
     content, calls = given.get("content"), _parsed(given.get("tool_calls")) or []

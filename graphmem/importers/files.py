@@ -1,23 +1,25 @@
 """From a file, a zip or a folder to streams of text."""
 
-import codecs
 import gzip
 import io
-import json
 import re
+import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import Any, TextIO
 
 from graphmem.core.errors import InvalidInput
 from graphmem.importers.items import Skip
+from graphmem.text.decoding import encoding_of
 
 _CHATGPT_FILE = re.compile(r"(?:^|/)conversations(?:-\d+)?\.json$")
+_INNER_ZIP = re.compile(r"(?:^|/)Conversations[^/]*\.zip$", re.IGNORECASE)
 _DATA_FILE = re.compile(r"(?:^|/)[^./][^/]*\.(?:jsonl?|ndjson|csv|tsv)$", re.IGNORECASE)
 _SAMPLE_BYTES = 4 * 1024 * 1024
 _UNREADABLE = (OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError)
@@ -31,12 +33,9 @@ class File:
     @contextmanager
     def text(self, encoding: str | None) -> Iterator[TextIO]:
         with _reading(self.name), self.open() as binary:
-            encoding = encoding or _encoding_of(binary)
-            try:
-                codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-                text = io.TextIOWrapper(binary, codec)
-            except LookupError:
-                raise InvalidInput(f"There is no encoding {encoding!r:.40}. Name one like cp949.") from None
+            encoding = encoding_of(binary.read(_SAMPLE_BYTES), self.name, encoding)
+            binary.seek(0)
+            text = io.TextIOWrapper(binary, encoding)
             try:
                 yield text
             except UnicodeError as error:
@@ -59,17 +58,31 @@ def files_in(path: Path) -> Iterator[File | Skip]:
             yield File(path.name, partial(gzip.open if magic[:2] == b"\x1f\x8b" else open, path, "rb"))
             return
         with zipfile.ZipFile(path) as archive:
-            names = [name for name in archive.namelist() if not name.endswith("/")]
-            if "[Content_Types].xml" in names:
+            if "[Content_Types].xml" in archive.namelist():
                 raise InvalidInput(f"{path.name} is an Office document. Save it as CSV first.")
-            yield from _chosen({name: partial(archive.open, name) for name in names})
+            yield from _chosen(_members(archive, ""))
+
+
+def _members(archive: zipfile.ZipFile, within: str) -> dict[str, Callable[[], Any]]:
+    return {
+        within + name: partial(archive.open, name) for name in archive.namelist() if not name.endswith("/")
+    }
 
 
 def _chosen(openers: dict[str, Callable[[], Any]]) -> Iterator[File | Skip]:
-    """Beside its conversations, a ChatGPT export has JSON files of account data."""
-    wanted = _CHATGPT_FILE if any(map(_CHATGPT_FILE.search, openers)) else _DATA_FILE
-    for name in sorted(openers):
-        yield File(name, openers[name]) if wanted.search(name) else Skip(name, "file that holds no history")
+    """Beside its conversations, an export has files of account data."""
+    with ExitStack() as opened:
+        for name in [each for each in openers if _INNER_ZIP.search(each)]:
+            # A zip is read by seeking, which is slow inside another.
+            copy = opened.enter_context(tempfile.TemporaryFile())
+            with openers.pop(name)() as inner:
+                shutil.copyfileobj(inner, copy)
+            openers |= _members(opened.enter_context(zipfile.ZipFile(copy)), f"{name}/")
+        wanted = _CHATGPT_FILE if any(map(_CHATGPT_FILE.search, openers)) else _DATA_FILE
+        for name in sorted(openers):
+            yield (
+                File(name, openers[name]) if wanted.search(name) else Skip(name, "file that holds no history")
+            )
 
 
 @contextmanager
@@ -79,18 +92,3 @@ def _reading(name: str) -> Iterator[None]:
     except _UNREADABLE as error:
         cause = getattr(error, "strerror", None) or error
         raise InvalidInput(f"Cannot read {name}: {cause}. Check the path, and that it is whole.") from None
-
-
-def _encoding_of(binary: IO[bytes]) -> str:
-    from charset_normalizer import from_bytes
-
-    sample = binary.read(_SAMPLE_BYTES)
-    binary.seek(0)
-    unicode = json.detect_encoding(sample)
-    try:
-        codecs.getincrementaldecoder(unicode)().decode(sample)
-    except UnicodeError:
-        # What spreadsheets write on Western and on Korean Windows.
-        best = from_bytes(sample.rpartition(b"\n")[0] or sample, cp_isolation=["cp1252", "cp949"]).best()
-        return best.encoding if best else unicode
-    return unicode

@@ -8,7 +8,7 @@ from itertools import chain
 
 from graphmem.core.ids import derived_id
 from graphmem.core.times import microseconds
-from graphmem.importers.items import Item, Turn
+from graphmem.importers.items import Item, Skip, Turn
 
 _OPENING_TURNS = 4
 _MOST_HELD = 1000
@@ -18,7 +18,7 @@ _DERIVED = "import-"
 
 
 def as_conversation(items: list[Item], session: str | None, began: datetime | None) -> list[Item]:
-    turns = [item for item in items if isinstance(item, Turn)]
+    turns = [item for item in items if isinstance(item, Turn) and not item.once]
     if turns:
         turns[0].at = turns[0].at or began or next((turn.at for turn in turns if turn.at), None)
         turns[0].opens = True
@@ -40,7 +40,11 @@ def identified(items: Iterable[Item]) -> Iterator[Item]:
         return seen[key]
 
     for turn in _with_loose_turns_joined(iter(items)):
-        if isinstance(turn, Turn):
+        if isinstance(turn, Turn) and turn.once:
+            if occurrence(turn.id) > 1:
+                yield Skip(turn.where, "repeat of a saved memory")
+                continue
+        elif isinstance(turn, Turn):
             # Two conversations can open alike.
             if turn.session and turn.session.startswith(_DERIVED):
                 openings[turn.user, turn.session] += turn.opens

@@ -19,6 +19,9 @@ class Turn:
     session: str | None = None
     is_note: bool = False
     """It needs no session. Other turns without one are taken to be one conversation."""
+    once: bool = False
+    """It stands apart from its conversation, and where its id comes again it is left out."""
+    expires: datetime | None = None
     opens: bool = False
     """It is the first of a conversation."""
     user: str | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
-FORMATS = ("chatgpt", "openai", "sharegpt", "langchain", "mem0", "csv", "neo4j-agent-memory")
+FORMATS = ("chatgpt", "claude", "openai", "sharegpt", "langchain", "mem0", "csv", "neo4j-agent-memory")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 

@@ -14,11 +14,12 @@ from graphmem.core.times import DISTANT_PAST
 from graphmem.importers.agent_memory import read_agent_memory
 from graphmem.importers.chatgpt import read_chatgpt
 from graphmem.importers.chats import dialect_of, messages_in, read_chat
+from graphmem.importers.claude import read_claude
 from graphmem.importers.files import files_in
 from graphmem.importers.identity import identified
 from graphmem.importers.items import Entry, Item, Skip, Statement, Turn, attempt
 from graphmem.importers.json_records import JsonRecords, starts_as_json
-from graphmem.importers.mem0 import is_mem0, read_mem0
+from graphmem.importers.mem0 import EXPIRED, is_mem0, read_mem0, warn_if_one_page
 from graphmem.importers.options import FORMATS, ImportOptions
 from graphmem.importers.report import Tally
 from graphmem.importers.tables import read_table
@@ -29,9 +30,11 @@ from graphmem.store.checks import Checks
 Location = str | PathLike[str] | Driver
 
 _ADDRESS = re.compile(r"(?:bolt|neo4j)(?:\+ssc|\+s)?://")
+_DOCUMENTS = (".md", ".markdown", ".html", ".htm", ".pdf")
 _DATABASE = "neo4j-agent-memory"
 _JSON_READERS: dict[str, Callable[[str, Any, Timestamps], Iterator[Item]]] = {
     "chatgpt": read_chatgpt,
+    "claude": read_claude,
     "mem0": read_mem0,
     **dict.fromkeys(("openai", "sharegpt", "langchain"), read_chat),
 }
@@ -65,6 +68,8 @@ class Source:
             pass
         if self._times.settle():
             return self.survey()
+        if self.formats == {"mem0"}:
+            warn_if_one_page(tally.counts["messages"] + tally.skipped[EXPIRED])
         if tally.broken and (self._options.get("strict") or not tally.entries):
             first = tally.broken[0]
             raise InvalidInput(
@@ -92,6 +97,10 @@ class Source:
             access = options.get("source_auth"), options.get("source_database")
             yield from identified(read_agent_memory(self._location, *access, self._times))
             return
+        if self._location.suffix.lower() in _DOCUMENTS and not self._format:
+            raise InvalidInput(
+                f"{self._location.name} is a document, and no history. Use `graphmem documents add`."
+            )
         for file in files_in(self._location.expanduser()):
             if isinstance(file, Skip):
                 yield file
@@ -123,7 +132,7 @@ class Source:
         # Some tools wrap the list of conversations in an object.
         inner = messages_in(record) or (isinstance(record, dict) and record.get("data"))
         if not isinstance(inner, list):
-            raise InvalidInput(f"It is in none of the known formats ({', '.join(FORMATS[:5])}).")
+            raise InvalidInput(f"It is in none of the known formats ({', '.join(FORMATS[:6])}).")
         for number, each in enumerate(inner, 1):
             yield from attempt(f"{where}, record {number}", self._record, each)
 
@@ -152,6 +161,8 @@ def _format_of(record: dict[str, Any] | list[Any]) -> str | None:
     if isinstance(record, dict):
         if "mapping" in record:
             return "chatgpt"
+        if isinstance(record.get("chat_messages"), list):
+            return "claude"
         if is_mem0(record):
             return "mem0"
     return dialect_of(record)

@@ -1,6 +1,7 @@
 """CSV, with any usual separator and with anything above its header."""
 
 import csv
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count, islice
@@ -34,23 +35,47 @@ def read_table(file: TextIO, name: str, columns: Mapping[str, str], times: Times
     for number, line in enumerate(top[: header.line - 1], 1):
         if line.strip(f" \n{header.separator}"):
             yield Skip(f"{name} line {number}", "line above the header")
-    lines = chain(top[header.line :], file)
-    rows = csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True)
-    while True:
-        start = header.line + rows.line_num + 1
+    for start, cells in _records(chain(top[header.line :], file), header):
         where = f"{name} line {start}"
-        try:
-            cells = [cell.strip() for cell in next(rows)]
-        except StopIteration:
-            return
-        except csv.Error as error:
-            end = header.line + rows.line_num
-            yield broken(where, f"A quotation mark is unpaired between here and line {end} ({error}).")
+        if isinstance(cells, str):
+            yield broken(where, cells)
             continue
         if list(map(folded, cells)) == list(map(folded, header.names)):
             yield Skip(where, "repeated header")
         elif any(cells):
             yield from attempt(where, _row, cells, header, times)
+
+
+def _records(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str] | str]]:
+    """Each with its first line: its cells, or what is wrong with it."""
+    ahead: deque[str] = deque()
+    taken: list[str] = []
+
+    def noted() -> Iterator[str]:
+        while (line := ahead.popleft() if ahead else next(lines, None)) is not None:
+            taken.append(line)
+            yield line
+
+    start = header.line + 1
+    while True:
+        start += len(taken)
+        taken.clear()
+        try:
+            cells = next(csv.reader(noted(), delimiter=header.separator, skipinitialspace=True, strict=True))
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if header.separator != "\t":
+                yield (
+                    start,
+                    f"A quotation mark is unpaired between here and line {start + len(taken) - 1} ({error}).",
+                )
+                continue
+            # Most programs write TSV with no quoting, so the mark belongs to the text.
+            ahead.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = taken[0].split("\t")
+        yield start, [cell.strip() for cell in cells]
 
 
 def _row(where: str, cells: list[str], header: _Header, times: Timestamps) -> Iterator[Item]:
@@ -62,7 +87,8 @@ def _row(where: str, cells: list[str], header: _Header, times: Timestamps) -> It
     row = dict(zip(header.names, cells, strict=False))
     given = {field: row[name] for field, name in header.columns.items() if name in row}
     rest = {name: cell for name, cell in row.items() if cell and name not in header.columns.values()}
-    return turns_of(where, {**given, "rest": rest}, times)
+    zone = " ".join(header.columns.get(field, "") for field in ("at", "date", "time"))
+    return turns_of(where, {**given, "rest": rest, "names": header.columns, "zone": zone}, times)
 
 
 def _find_header(top: list[str], name: str, chosen: Mapping[str, str]) -> _Header:
@@ -75,6 +101,13 @@ def _find_header(top: list[str], name: str, chosen: Mapping[str, str]) -> _Heade
             if all(folded(each) in spelled for each in chosen.values()):
                 own = {field: spelled[folded(each)] for field, each in chosen.items()}
                 columns = keys_by_field([each for each in names if each not in own.values()]) | own
+                asker = columns.get("speaker", "")
+                if (
+                    "reply" in columns
+                    and not columns.keys() & {"prompt", "content"}
+                    and folded(asker) == "user"
+                ):
+                    columns["prompt"] = columns.pop("speaker")
                 if "content" in columns or {"prompt", "reply"} <= columns.keys():
                     candidates.append(_Header(number, separator, names, columns))
     if not candidates:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
@@ -29,6 +29,10 @@ _RESPELLINGS = [
         (r"(?:GMT|UTC) ?(?=[+-]\d)", ""),
     )
 ]
+_BRACKETED_ZONE = re.compile(
+    r"[(\[](?:(?:UTC|GMT)? ?(?P<offset>[+-]\d\d?(?::?\d\d)?)"
+    r"|(?P<name>UTC|(?!SAT)[A-Z]{2,3}T|[A-Z][a-z]+/[\w/]+))[)\]]"
+)
 # CST, IST and BST each name several zones.
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "KST": 9, "JST": 9, "CET": 1, "CEST": 2}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -48,17 +52,36 @@ class Timestamps:
         self._possible = set(DATE_ORDERS)
         self._first_ambiguous: str | None = None
 
-    def read(self, value: object, where: str) -> datetime | None:
+    def read(self, value: object, where: str, header: str | None = None) -> datetime | None:
+        """A zone in brackets counts, after the time or else in its column's `header`."""
         text = "" if value is None else " ".join(str(value).split())
         if text.lower() in _NO_TIME:
             return None
         try:
             moment = self._number(text) if _NUMBER.fullmatch(text) else self._written(text[:200], where)
-            return instant(moment if moment.tzinfo else moment.replace(tzinfo=self._zone), "The time")
+            return instant(
+                moment if moment.tzinfo else moment.replace(tzinfo=self._zone_in(f"{text} {header}")),
+                "The time",
+            )
         except (ValueError, OverflowError):
             raise InvalidInput(
                 f"{text!r:.60} is not a readable time. Write it as 2025-06-02T09:30+09:00."
             ) from None
+
+    def _zone_in(self, text: str) -> tzinfo:
+        found = _BRACKETED_ZONE.search(text)
+        if found and found["offset"]:
+            return parser.parse(f"00:00 {found['offset']}").tzinfo or UTC
+        if found and found["name"] in _ZONE_HOURS:
+            return timezone(timedelta(hours=_ZONE_HOURS[found["name"]]))
+        if found and "/" in found["name"]:
+            with suppress(KeyError, ValueError, OSError):
+                return ZoneInfo(found["name"])
+        if found and self._zone is UTC:
+            raise InvalidInput(
+                f"The zone {found[0]} is unknown or ambiguous. Name it with --timezone (timezone=)."
+            )
+        return self._zone
 
     def settle(self) -> bool:
         """To be called once all is read. True if some dates were guesses, and must be read again."""
@@ -77,7 +100,7 @@ class Timestamps:
             return parser.parse(text)
         number = float(text.replace(",", "."))
         if _SPREADSHEET_DAYS[0] < number < _SPREADSHEET_DAYS[1]:
-            return datetime(1899, 12, 30, tzinfo=self._zone) + timedelta(seconds=round(number * 86_400))
+            return datetime.fromisoformat("1899-12-30") + timedelta(seconds=round(number * 86_400))
         for per_second in (1, 1e3, 1e6, 1e9):
             if _EPOCH_SECONDS[0] < number / per_second < _EPOCH_SECONDS[1]:
                 return datetime.fromtimestamp(number / per_second, UTC).astimezone(self._zone)

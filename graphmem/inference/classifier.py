@@ -4,11 +4,12 @@
 """
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
+from graphmem.core.caches import cache_of_words
 from graphmem.inference.embedding import Vector
 from graphmem.text.cues import cues, language_of
 
@@ -60,14 +61,14 @@ def cue_value(count: int) -> float:
 classifier = cache(Classifier)
 
 
-@lru_cache(maxsize=2048)
+@cache_of_words(2048)
 def labels_of(sentence: str) -> Labels:
     """By its wording alone. Several readers ask about each sentence."""
     found = cues(sentence)
     return classifier("sentences").by_cues(found) | classifier("acts").by_cues(found)
 
 
-@lru_cache(maxsize=2048)
+@cache_of_words(2048)
 def change_in(sentence: str) -> Labels:
     """Whether it "replaces" a value, "adds" one, leaves that "unsettled", or only "states" something."""
     return classifier("changes")(sentence)

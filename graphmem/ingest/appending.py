@@ -19,6 +19,7 @@ from graphmem.messages.repeats import wording
 from graphmem.store import chunks, nodes, owners
 from graphmem.store.owners import Locked
 from graphmem.store.queue import LEASE
+from graphmem.store.tags import tags_of
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,7 @@ def _properties(owner: Owner, message: Message, now: datetime, lease: str | None
         "ttl_seconds": message.ttl and message.ttl.total_seconds(),
         "digest": messages.digest(message),
         "wording": _wording(message),
+        "tags": tags_of(owner.key, values["metadata"]),
         "length": len(message.text),
         "lease": lease,
         "due_at": microseconds(now + LEASE if lease else now),

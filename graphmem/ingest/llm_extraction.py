@@ -9,6 +9,7 @@ from graphmem.core.times import microseconds
 from graphmem.extraction import llm_tier
 from graphmem.extraction.proposals import Grounding
 from graphmem.extraction.records import USER, Claim, Extraction
+from graphmem.inference.failures import TooLong
 from graphmem.inference.llm import ChatModel
 from graphmem.ingest.analysis import revised, tidied
 from graphmem.ingest.hearing import Heard
@@ -23,12 +24,12 @@ _FACTS_SHOWN = 30
 _FACTS_PER_ENTITY = 300
 
 
-def one_call_each(batch: Sequence[Heard]) -> Iterator[list[Heard]]:
+def one_call_each(llm: ChatModel, batch: Sequence[Heard]) -> Iterator[list[Heard]]:
     part: list[Heard] = []
     tokens = 0
     for each in batch:
         cost = llm_tier.cost_of(each.unread.message.role, each.unread.message.text)
-        if part and tokens + cost > llm_tier.BATCH_TOKENS:
+        if part and tokens + cost > llm_tier.batch_tokens(llm):
             yield part
             part, tokens = [], 0
         part.append(each)
@@ -52,9 +53,12 @@ def with_llm(
             known,
             "\n".join(types.lines()),
         )
-    except ModelError:
+    except ModelError as error:
         _count(backend, owner, LlmUsage(llm_calls=1))
-        raise
+        if not isinstance(error, TooLong) or len(asked) == 1:
+            raise
+        halves = analyses[: len(analyses) // 2], analyses[len(analyses) // 2 :]
+        return [each for half in halves for each in with_llm(backend, llm, owner, half, types)]
     _count(backend, owner, usage)
     richer = {
         utterance.id: _overruled(backend, owner, analysis, addition, llm.name)

@@ -1,7 +1,7 @@
 """Text in. Raw messages are committed first, so that a model's failure loses nothing."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
@@ -15,8 +15,8 @@ from graphmem.core.owners import Owner
 from graphmem.extraction.corrections import may_repair
 from graphmem.extraction.records import Utterance
 from graphmem.inference.embedding import DEFAULT_MODELS, ENGLISH_ONLY
-from graphmem.inference.llm import required
-from graphmem.inference.rate_limits import retry_after
+from graphmem.inference.failures import retry_after
+from graphmem.inference.llm import ChatModel, required
 from graphmem.ingest.analysis import analyse
 from graphmem.ingest.appending import Draft
 from graphmem.ingest.changing import with_known_values
@@ -36,9 +36,13 @@ from graphmem.messages.store import QueuedMessage
 from graphmem.registry.discovery import registered
 from graphmem.registry.groups import Services
 from graphmem.registry.kind import Derive
+from graphmem.store import nodes, queue
+from graphmem.store.owners import Locked
 from graphmem.text.cues import is_mostly_not_latin
 
 _FAILURES_IN_A_ROW = 3
+RULINGS = "rulings"
+"""The job in which the LLM reads messages that the rules have read."""
 
 
 @dataclass
@@ -51,6 +55,9 @@ class Outcome:
     failures: dict[str, ModelError] = field(default_factory=dict)
     retracted: list[Fact] = field(default_factory=list)
     withheld: list[str] = field(default_factory=list)
+    llm_failure: ModelError | None = None
+    without_llm: list[str] = field(default_factory=list)
+    """The messages that were left to a job."""
 
     def note(self, written: Written, claims: set[str]) -> None:
         changes = written.changes
@@ -91,7 +98,12 @@ class Pipeline:
                 if not intake.append(batch):
                     return AddResult(), False
             if not background:
-                self.finish(owner, {uid: len(intake.stored[uid].text) for uid in intake.unread}, outcome)
+                self.finish(
+                    owner,
+                    {uid: len(intake.stored[uid].text) for uid in intake.unread},
+                    outcome,
+                    llm=self._llm,
+                )
             if outcome.failures:
                 raise next(iter(outcome.failures.values()))
         except GraphMemError as error:
@@ -107,6 +119,13 @@ class Pipeline:
                 list(intake.stored),
                 unfinished,
             ) from error
+        if failure := outcome.llm_failure:
+            raise IncompleteWrite(
+                f"The messages were stored and read by the rules, but {len(outcome.without_llm)} "
+                f"of them wait for the LLM, which flush() retries. {failure}",
+                list(intake.stored),
+                outcome.without_llm,
+            ) from failure
         result = AddResult(
             messages=[
                 intake.stored[draft.message.id] for draft in drafts if draft.message.id in intake.stored
@@ -122,58 +141,94 @@ class Pipeline:
     def reprocess(self, owner: Owner, progress: Callable[[int], object]) -> int:
         """Reads all of the owner's messages again, oldest first. Returns how many."""
         self.load_models()
-        sizes, run = self._backend.read(partial(messages.rereadable, owner=owner)), new_id()
+        sizes = self._backend.read(partial(messages.rereadable, owner=owner))
         for ids in batches(sizes, sizes.__getitem__):
-            outcome = Outcome()
-            # One that is still queued has no vectors yet.
-            for rereading in (None, run):
-                self.finish(owner, {uid: sizes[uid] for uid in ids}, outcome, rereading)
-            if outcome.failures:
-                raise next(iter(outcome.failures.values()))
+            self._read_again(owner, {uid: sizes[uid] for uid in ids}, self._llm)
             progress(len(ids))
         return len(sizes)
 
+    def rule_on(self, owner: Owner, uids: list[str]) -> None:
+        """What the user has since asked to forget is not sent."""
+        self.load_models()
+        found = self._backend.read(lambda tx: nodes.properties(tx, owner, uids))
+        sizes = {n["id"]: n["length"] for n in found if n["kind"] == "message" and "withheld_by" not in n}
+        self._read_again(owner, sizes, required(self._services.llm, "This job"))
+
+    def _read_again(self, owner: Owner, sizes: Mapping[str, int], llm: ChatModel | None) -> None:
+        outcome = Outcome()
+        # One that is still queued has no vectors yet.
+        self.finish(owner, sizes, outcome)
+        self.finish(owner, sizes, outcome, rereading=new_id(), llm=llm)
+        if outcome.failures:
+            raise next(iter(outcome.failures.values()))
+
     def finish(
-        self, owner: Owner, sizes: Mapping[str, int], outcome: Outcome, rereading: str | None = None
+        self,
+        owner: Owner,
+        sizes: Mapping[str, int],
+        outcome: Outcome,
+        *,
+        rereading: str | None = None,
+        llm: ChatModel | None = None,
     ) -> None:
         """Embeds the messages with these ids and writes what they say, one batch while the next is read.
 
-        One that a model fails on holds up no other.
+        One that a model fails on holds up no other. If the LLM is not asked now, or fails, a job asks it.
         """
         declared = self._backend.read(types.load)
         hear = Hearing(owner, self._backend.policy.for_a_model, tuple(declared.entities))
         with ThreadPoolExecutor(1) as writer:
             written = writer.submit(lambda: None)
-            for batch in self._unread(owner, hear, sizes, outcome, rereading):
+            for batch in self._unread(owner, hear, sizes, outcome, rereading, llm or self._llm):
                 analyses, stopped = self._read(owner, batch, outcome)
                 for part in _from_each_repair(analyses):
                     written.result()
-                    settled = self._settled(owner, part, declared)
+                    part[0] = self._repaired(owner, part[0])
+                    known = with_known_values(self._backend, owner, part)
+                    ruled = self._ruled(owner, known, declared, outcome, llm) if llm else None
+                    settled = (
+                        conformed(self._backend, owner, declared, ruled or known)
+                        if declared
+                        else ruled or known
+                    )
                     derived = self._derived(owner, settled)
+                    if self._llm and ruled is None:
+                        derived.append(_left_to_a_job(settled, outcome))
                     written = writer.submit(copy_context().run, self._store, owner, settled, derived, outcome)
                 if stopped:
                     written.result()
                     raise stopped
             written.result()
+        if outcome.without_llm:
+            self._services.work_soon()
 
-    def _settled(self, owner: Owner, analyses: list[Analysis], declared: Types) -> list[Analysis]:
-        """What they mean, given all that was said before."""
-        analyses[:1] = [self._repaired(owner, analyses[0])]
-        analyses = with_known_values(self._backend, owner, analyses)
-        # The LLM comes after the retries, so that they never multiply its calls.
-        if self._llm is not None:
-            analyses = with_llm(self._backend, self._llm, owner, analyses, declared)
-        return conformed(self._backend, owner, declared, analyses) if declared else analyses
+    def _ruled(
+        self, owner: Owner, analyses: list[Analysis], declared: Types, outcome: Outcome, llm: ChatModel
+    ) -> list[Analysis] | None:
+        """None if the LLM has failed. To write a second reading without it would undo its rulings."""
+        try:
+            return None if outcome.llm_failure else with_llm(self._backend, llm, owner, analyses, declared)
+        except ModelError as error:
+            if analyses[0].unread.rereading:
+                raise
+            outcome.llm_failure = error
+            return None
 
     def _unread(
-        self, owner: Owner, hear: Hearing, sizes: Mapping[str, int], outcome: Outcome, rereading: str | None
+        self,
+        owner: Owner,
+        hear: Hearing,
+        sizes: Mapping[str, int],
+        outcome: Outcome,
+        rereading: str | None,
+        llm: ChatModel | None,
     ) -> Iterator[list[Heard]]:
         for ids in batches(sizes, sizes.__getitem__):
             batch = self._backend.read(partial(messages.unread, owner=owner, ids=ids, rereading=rereading))
             outcome.done.update(set(ids) - {each.message.id for each in batch})
             self._warn_if_unreadable(batch)
             if batch:
-                yield from [hear(batch)] if self._llm is None else one_call_each(hear(batch))
+                yield from [hear(batch)] if llm is None else one_call_each(llm, hear(batch))
 
     def _warn_if_unreadable(self, batch: Sequence[QueuedMessage]) -> None:
         encoder = self._backend.embedder().name
@@ -233,6 +288,17 @@ class Pipeline:
                 if in_a_row == _FAILURES_IN_A_ROW:
                     return analyses, error
         return analyses, None
+
+
+def _left_to_a_job(analyses: Sequence[Analysis], outcome: Outcome) -> Derive:
+    uids = [each.unread.message.id for each in analyses if each.utterance and not each.repair]
+    outcome.without_llm += uids
+
+    def write(locked: Locked, current: Collection[str]) -> None:
+        if wanted := [uid for uid in uids if uid in current]:
+            queue.add_job(locked, RULINGS, {"uids": wanted}, needs_llm=True)
+
+    return write
 
 
 def _from_each_repair(analyses: Sequence[Analysis]) -> Iterator[list[Analysis]]:

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from graphmem.core.ids import derived_id
+from graphmem.core.times import DISTANT_FUTURE, microseconds
 from graphmem.db.database import Tx
 from graphmem.knowledge import claims
 from graphmem.knowledge.claims import StaleTimelines, StoredClaim
@@ -57,8 +58,9 @@ class Changes:
     """Whether one of the user's personal timelines was among those recomputed."""
 
 
-def recompute(locked: Locked, touched: StaleTimelines) -> Changes:
-    changes = differences(locked, touched)
+def recompute(locked: Locked, touched: StaleTimelines, since: datetime | None = None) -> Changes:
+    """With `since`, claims were only added, and none of them starts before then."""
+    changes = differences(locked, touched, since)
     if changes.removed:
         locked.tx.run("facts.delete", uids=changes.removed)
     if changes.written:
@@ -71,10 +73,10 @@ def all_of(locked: Locked) -> StaleTimelines:
     return StaleTimelines.whole(rows)
 
 
-def differences(locked: Locked, touched: StaleTimelines) -> Changes:
+def differences(locked: Locked, touched: StaleTimelines, since: datetime | None = None) -> Changes:
     """How the stored facts differ from what the claims give."""
     changes = Changes()
-    for derived, existing in _derive(locked.tx, touched, locked.single_valued, None):
+    for derived, existing in _derive(locked.tx, touched, locked.single_valued, None, since):
         for each in derived:
             stored = existing.pop(each.fact.id, None)
             # A fact keeps the wording of the release that wrote it.
@@ -95,7 +97,11 @@ def as_known(tx: Tx, touched: StaleTimelines, known_at: datetime) -> list[Derive
 
 
 def _derive(
-    tx: Tx, touched: StaleTimelines, single_valued: Collection[str], known_at: datetime | None
+    tx: Tx,
+    touched: StaleTimelines,
+    single_valued: Collection[str],
+    known_at: datetime | None,
+    since: datetime | None = None,
 ) -> Iterator[tuple[list[Derived], dict[str, Any]]]:
     single = {
         series for series, (predicate, _) in touched.series.items() if is_among(predicate, single_valued)
@@ -104,10 +110,17 @@ def _derive(
         {"series": series, "values": None if values is None or series in single else list(values)}
         for series, (_, values) in touched.series.items()
     ]
-    for row in tx.run("claims.of_series", series=wanted) if wanted else []:
+    start = microseconds(since) // 1000 if since else None
+    for row in tx.run("claims.of_series", series=wanted, since=start) if wanted else []:
         series, nodes = row["series"], row["claims"]
         believed = [each for each in map(claims.stored, nodes) if _believed(each, known_at)]
-        yield facts_of(series, believed, single_valued=series in single), {f["uid"]: f for f in row["facts"]}
+        derived = facts_of(series, believed, single_valued=series in single)
+        if row["is_tail"] and start is not None:
+            ends = (each.fact.valid_to or DISTANT_FUTURE for each in derived)
+            derived = [
+                each for each, end in zip(derived, ends, strict=True) if microseconds(end) // 1000 >= start
+            ]
+        yield derived, {f["uid"]: f for f in row["facts"]}
 
 
 def facts_of(series: str, believed: Sequence[StoredClaim], *, single_valued: bool) -> list[Derived]:

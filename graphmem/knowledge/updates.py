@@ -6,6 +6,7 @@ from datetime import datetime
 
 from graphmem.core.errors import InvalidInput
 from graphmem.core.owners import Owner
+from graphmem.core.times import DISTANT_PAST
 from graphmem.db.database import Database, Tx
 from graphmem.extraction.proposals import ProposedDecision
 from graphmem.extraction.records import USER, Claim, Extraction, Mention, Utterance
@@ -48,7 +49,8 @@ def add_claims(
         ids = resolution.ensure(locked, named, words, declared)
     entities.mention(locked, links, ids)
     owners.add_projects(locked, [each.project for each in said if each.source is None])
-    changes = derivation.recompute(locked, claims.append(locked, said, ids))
+    starts = [each.claim.valid_from or (DISTANT_PAST if each.claim.valid_to else each.at) for each in said]
+    changes = derivation.recompute(locked, claims.append(locked, said, ids), min(starts, default=None))
     profile.follow(locked, changes)
     return changes
 

@@ -6,6 +6,7 @@ from graphmem.kinds.items.namespaces import USER_NAMESPACES, user_label
 with needs_extra("langgraph"):
     from graphmem.langgraph.middleware import MemoryMiddleware
     from graphmem.langgraph.nodes import MemoryState, recall_node, remember_node
+    from graphmem.langgraph.prefix import with_recalled
     from graphmem.langgraph.runs import Context
     from graphmem.langgraph.saver import GraphMemSaver
     from graphmem.langgraph.store import GraphMemStore
@@ -22,4 +23,5 @@ __all__ = [
     "recall_node",
     "remember_node",
     "user_label",
+    "with_recalled",
 ]

@@ -1,6 +1,7 @@
 """Reading and writing memory for one run, as the middleware and the nodes both do."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from langchain_core.messages import BaseMessage
 
@@ -57,10 +58,14 @@ class Conversation:
         )
         return "\n".join(filter(None, [context.text, pending]))
 
-    def remember(self, messages: Sequence[BaseMessage], *, background: bool) -> None:
+    def remember(
+        self, messages: Sequence[BaseMessage], *, background: bool, at: datetime | None = None
+    ) -> None:
         turn = to_store(messages, self._memory.policy)
         with apart_from_the_run():
-            self.user.add(turn, session=self.run.thread, project=self.run.project, background=background)
+            self.user.add(
+                turn, session=self.run.thread, project=self.run.project, at=at, background=background
+            )
 
     def summarize_all_but(self, in_prompt: Sequence[str]) -> None:
         """Sees to it that the session's summary covers every stored turn that is not in the prompt."""

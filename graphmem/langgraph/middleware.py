@@ -1,11 +1,12 @@
 """`MemoryMiddleware`"""
 
-import logging
+import asyncio
 import threading
 import time
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Annotated, Any, Literal, NotRequired
+import warnings
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Annotated, Any, Literal, NoReturn, NotRequired, TypeVar
 
 from langchain.agents.middleware import (
     AgentMiddleware,
@@ -22,15 +23,17 @@ from langgraph.config import get_config
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
 
-from graphmem.api.facade import AnyMemory, synchronous
+from graphmem.api.facade import AnyMemory, backend_of, synchronous
 from graphmem.api.offloading import off_loop
-from graphmem.core.errors import InvalidInput, Unavailable
+from graphmem.core.errors import InvalidInput
 from graphmem.core.forks import per_process
 from graphmem.kinds.prompts.records import PromptVersion, placeholders
 from graphmem.kinds.sessions.window import MESSAGE_OVERHEAD
 from graphmem.kinds.threads.store import foreign_thread
 from graphmem.langgraph.conversation import DEFAULT_BUDGET, DEFAULT_WAIT, Conversation, checked_wait
 from graphmem.langgraph.ledger import Ledger, MaxAge
+from graphmem.langgraph.outage import Breaker
+from graphmem.langgraph.prefix import after_the_question, stamp, with_valid_thinking
 from graphmem.langgraph.runs import Run, carried, setting
 from graphmem.langgraph.saver import GraphMemSaver
 from graphmem.langgraph.tools import is_memory_tool
@@ -43,7 +46,8 @@ Request = ModelRequest[Any]
 Response = ModelResponse[Any]
 ToolResult = ToolMessage | Command[Any]
 
-_log = logging.getLogger("graphmem")
+T = TypeVar("T")
+_OLLAMA_ROOM = 3000
 _CONTEXT_SHARE_OF_PROMPT = 3
 _LONGEST_TURN_SECONDS = 600
 
@@ -88,6 +92,7 @@ class MemoryMiddleware(AgentMiddleware[_BoundState, Any, Any]):
         background: Whether a turn is read for facts after the agent has answered.
         wait: How many seconds to wait for the user's queued work before recalling.
         on_unavailable: "continue" goes on without memory when the database cannot be reached.
+        recall_into: Where recalled text goes. In "system" it makes a provider's prompt cache miss.
     """
 
     state_schema = _BoundState
@@ -104,7 +109,10 @@ class MemoryMiddleware(AgentMiddleware[_BoundState, Any, Any]):
         background: bool = True,
         wait: float = DEFAULT_WAIT,
         on_unavailable: Literal["raise", "continue"] = "raise",
+        recall_into: Literal["message", "system"] = "message",
     ) -> None:
+        if recall_into not in ("message", "system"):
+            raise InvalidInput(f'recall_into must be "message" or "system", not {recall_into!r:.40}.')
         if on_unavailable not in ("raise", "continue"):
             raise InvalidInput(f'on_unavailable must be "raise" or "continue", not {on_unavailable!r:.40}.')
         self._memory = synchronous(memory)
@@ -121,12 +129,19 @@ class MemoryMiddleware(AgentMiddleware[_BoundState, Any, Any]):
         self._background = background
         self._wait = checked_wait(wait)
         self._continues = on_unavailable == "continue"
+        self._into_system = recall_into == "system"
         self._open_turns = _OpenTurns()
+
+    @per_process
+    def _breaker(self) -> Breaker:
+        return Breaker(backend_of(self._memory).database)
 
     def wrap_model_call(
         self, request: Request, handler: Callable[[Request], Response]
     ) -> Response | ExtendedModelResponse[Any]:
-        response = handler(self._with_memory(request))
+        enriched, prefix = self._with_memory(request)
+        response = handler(enriched)
+        stamp(response.result, prefix)
         if _calls_tools(response):
             self._remember(request.state)
         return self._binding_the_thread(request, response)
@@ -134,7 +149,9 @@ class MemoryMiddleware(AgentMiddleware[_BoundState, Any, Any]):
     async def awrap_model_call(
         self, request: Request, handler: Callable[[Request], Awaitable[Response]]
     ) -> Response | ExtendedModelResponse[Any]:
-        response = await handler(await off_loop(self._with_memory, request))
+        enriched, prefix = await off_loop(self._with_memory, request)
+        response = await handler(enriched)
+        stamp(response.result, prefix)
         if _calls_tools(response):
             await off_loop(self._remember, request.state)
         return self._binding_the_thread(request, response)
@@ -145,9 +162,12 @@ class MemoryMiddleware(AgentMiddleware[_BoundState, Any, Any]):
         if reused := self._reused(request):
             return reused
         try:
-            result = handler(request)
+            if self._continues and is_memory_tool(request.tool):
+                result = self._breaker.read(partial(handler, request)) or _unreachable(request)
+            else:
+                result = handler(request)
         except Exception as error:  # noqa: BLE001
-            return self._failed(request, error)
+            self._failed(request, error)
         self._record(request, result)
         return result
 
@@ -157,7 +177,15 @@ class MemoryMiddleware(AgentMiddleware[_BoundState, Any, Any]):
         if reused := await off_loop(self._reused, request):
             return reused
         try:
-            result = await handler(request)
+            if not (self._continues and is_memory_tool(request.tool)):
+                result = await handler(request)
+            elif self._breaker.is_open:
+                result = _unreachable(request)
+            else:
+                running = asyncio.run_coroutine_threadsafe(
+                    _awaited(handler(request)), asyncio.get_running_loop()
+                )
+                result = await off_loop(self._breaker.result_of, running) or _unreachable(request)
         except Exception as error:  # noqa: BLE001
             return await off_loop(self._failed, request, error)
         await off_loop(self._record, request, result)
@@ -186,7 +214,8 @@ class MemoryMiddleware(AgentMiddleware[_BoundState, Any, Any]):
             return response
         return ExtendedModelResponse(response, Command(update={"memory_user": Run.of(config).user_id}))
 
-    def _with_memory(self, request: Request) -> Request:
+    def _with_memory(self, request: Request) -> tuple[Request, str]:
+        """Also returns the digest of the prompt, for the answer's thinking."""
         conversation, messages = self._conversation(request.state), request.messages
         key = _turn_key(conversation.run, request.state["messages"])
         recalled = self._open_turns.get(key)
@@ -196,23 +225,34 @@ class MemoryMiddleware(AgentMiddleware[_BoundState, Any, Any]):
             fixed = count_tokens(f"{instructions}\n\n{request.system_prompt or ''}\n\n") + MESSAGE_OVERHEAD
             shown = fitted(messages, self._prompt_budget - fixed - self._budget)
         if recalled is None:
-            recalled, ids = "", stored_ids(messages)
-            in_prompt = [ids[place] for place in shown]
-            with self._outage():
-                if self._prompt_budget is not None:
-                    conversation.summarize_all_but(in_prompt)
-                recalled = conversation.recall(
-                    messages, in_prompt, budget=self._budget, wait=self._wait, shared=self._shared
-                )
+            ids = stored_ids(messages)
+            recalled = (
+                self._read(partial(self._recall, conversation, messages, [ids[n] for n in shown])) or ""
+            )
             self._open_turns.put(key, recalled)
-        system = _between(instructions, request.system_message, recalled)
-        return request.override(system_message=system, messages=list(shown.values()))
+        turns = list(shown.values())
+        if self._into_system or not any(map(is_from_user, turns)):
+            system = _between(instructions, request.system_message, recalled)
+        else:
+            system = _between(instructions, request.system_message, "")
+            turns = after_the_question(turns, recalled, request.model_settings.get("cache_control"))
+        _warn_if_cut(request, [*filter(None, [system]), *turns])
+        turns, prefix = with_valid_thinking(system, turns)
+        return request.override(system_message=system, messages=turns), prefix
+
+    def _recall(
+        self, conversation: Conversation, messages: Sequence[BaseMessage], in_prompt: list[str]
+    ) -> str:
+        if self._prompt_budget is not None:
+            conversation.summarize_all_but(in_prompt)
+        return conversation.recall(
+            messages, in_prompt, budget=self._budget, wait=self._wait, shared=self._shared
+        )
 
     def _instructions(self, *, refresh: bool) -> str:
         """In an outage, the version that was last read still serves."""
         if self._prompt_name is not None and refresh:
-            with self._outage():
-                self._prompt = self._memory.prompts.get(self._prompt_name)
+            self._prompt = self._read(partial(self._memory.prompts.get, self._prompt_name)) or self._prompt
         if (prompt := self._prompt) is None:
             return ""
         if prompt.system_prompt is None:
@@ -221,35 +261,50 @@ class MemoryMiddleware(AgentMiddleware[_BoundState, Any, Any]):
         return prompt.fill(prompt.system_prompt, {name: v for name, v in values.items() if v is not None})
 
     def _remember(self, state: Mapping[str, Any]) -> None:
-        with self._outage():
-            self._conversation(state).remember(state["messages"], background=self._background)
+        remember, now = self._conversation(state).remember, backend_of(self._memory).now()
+        self._write(partial(remember, list(state["messages"]), background=self._background, at=now))
 
     def _reused(self, request: ToolCallRequest) -> ToolMessage | None:
-        with self._outage():
-            return self._ledger.answer(self._conversation(request.state), request)
-        return None
+        return self._read(partial(self._ledger.answer, self._conversation(request.state), request))
 
     def _record(self, request: ToolCallRequest, outcome: object) -> None:
-        with self._outage():
-            self._ledger.record(self._conversation(request.state), request, outcome)
+        self._write(partial(self._ledger.record, self._conversation(request.state), request, outcome))
 
-    def _failed(self, request: ToolCallRequest, error: Exception) -> ToolMessage:
-        if self._continues and isinstance(error, Unavailable) and is_memory_tool(request.tool):
-            call, text = request.tool_call, "Memory cannot be reached now. Go on without it."
-            return ToolMessage(text, name=call["name"], tool_call_id=call["id"], status="error")
+    def _failed(self, request: ToolCallRequest, error: Exception) -> NoReturn:
         # An interrupt is no failure: the call runs again when the thread is resumed.
         if not isinstance(error, GraphBubbleUp):
             self._record(request, error)
         raise error
 
-    @contextmanager
-    def _outage(self) -> Iterator[None]:
-        try:
-            yield
-        except Unavailable as error:
-            if not self._continues:
-                raise
-            _log.warning("Going on without memory: %s", error)
+    def _read(self, work: Callable[[], T]) -> T | None:
+        return self._breaker.read(work) if self._continues else work()
+
+    def _write(self, work: Callable[[], object]) -> None:
+        if self._continues:
+            self._breaker.write(work)
+        else:
+            work()
+
+
+async def _awaited(result: Awaitable[T]) -> T:
+    return await result
+
+
+def _unreachable(request: ToolCallRequest) -> ToolMessage:
+    call, text = request.tool_call, "Memory cannot be reached now. Go on without it."
+    return ToolMessage(text, name=call["name"], tool_call_id=call["id"], status="error")
+
+
+def _warn_if_cut(request: Request, prompt: Sequence[BaseMessage]) -> None:
+    if (
+        getattr(request.model, "num_ctx", 0) is None
+        and count_tokens("".join(m.text for m in prompt)) > _OLLAMA_ROOM
+    ):
+        warnings.warn(
+            "This prompt may not fit Ollama's default window, which it cuts without a word. "
+            "Give the model num_ctx=16384, or set prompt_budget.",
+            stacklevel=2,
+        )
 
 
 def _turn_key(run: Run, messages: Sequence[BaseMessage]) -> object:
@@ -262,7 +317,6 @@ def _calls_tools(response: Response) -> bool:
 
 
 def _between(before: str, system: SystemMessage | None, after: str) -> SystemMessage | None:
-    """Recalled text comes last, so that a provider's prompt cache still matches what is constant."""
     if not before and not after:
         return system
     own = system.content if system else ""

@@ -13,6 +13,8 @@ from langgraph.runtime import Runtime
 from graphmem.core.errors import InvalidInput
 
 T = TypeVar("T")
+ANY_USER = "graphmem:any_user"
+_STUDIO = "langgraph-studio-user"
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,25 @@ class Run:
 
     @classmethod
     def of(cls, config: RunnableConfig) -> "Run":
-        if (user_id := setting(config, "user_id")) is None:
+        if (user_id := user_of(config)) is None:
             raise InvalidInput(
                 "This run has no user id. Pass context=Context(user_id=...) to invoke, "
                 'or {"configurable": {"user_id": ...}} in its config.'
             )
         return cls(user_id, thread_of(config), setting(config, "project"))
+
+
+def user_of(config: RunnableConfig) -> Any:
+    """On LangGraph's server the client writes the context, so whom the server has signed in comes first."""
+    named, given = setting(config, "user_id"), config.get("configurable", {})
+    signed_in = given.get("langgraph_auth_user_id")
+    if signed_in in (None, "", _STUDIO) or ANY_USER in (given.get("langgraph_auth_permissions") or ()):
+        return signed_in or None if named is None else named
+    if named not in (None, signed_in):
+        raise InvalidInput(
+            f"This run is signed in as another user than its user_id {named!r:.60}. Leave that out."
+        )
+    return signed_in
 
 
 def thread_of(config: RunnableConfig) -> str | None:

@@ -27,7 +27,7 @@ from graphmem.core.owners import Owner
 from graphmem.db.database import Tx
 from graphmem.kinds.threads import store as threads
 from graphmem.kinds.threads.store import Blob, Outline, Saved, Thread, Write
-from graphmem.langgraph.runs import setting, thread_of
+from graphmem.langgraph.runs import thread_of, user_of
 from graphmem.store.checks import several
 
 _ITEMS_IN_A_PART = 16
@@ -46,7 +46,9 @@ class GraphMemSaver(BaseCheckpointSaver[str]):
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         thread = self._thread(config)
-        saved = self._backend.read(lambda tx: threads.get(tx, thread, _namespace(config), _id(config)))
+        saved = self._backend.database.read_latest(
+            lambda tx: threads.get(tx, thread, _namespace(config), _id(config))
+        )
         return None if saved is None else self._as_tuple(saved)
 
     def list(
@@ -175,7 +177,7 @@ class GraphMemSaver(BaseCheckpointSaver[str]):
         await off_loop(self.prune, thread_ids, strategy=strategy)
 
     def _user(self, config: RunnableConfig) -> Owner | None:
-        name = self._backend.checks.optional_name(setting(config, "user_id"), "The user id")
+        name = self._backend.checks.optional_name(user_of(config), "The user id")
         return None if name is None else Owner("user", name)
 
     def _thread(self, config: RunnableConfig) -> Thread:

@@ -159,6 +159,7 @@ class GraphMemStore(BaseStore):
             wanted=wanted,
             offset=min(op.offset, _MOST_ROWS),
             limit=min(op.limit, _MOST_ROWS),
+            filtered_index=self._backend.filtered_search,
         )
         return self._backend.read(search)
 

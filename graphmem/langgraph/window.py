@@ -1,6 +1,8 @@
 """Cutting a model call's messages down to a budget."""
 
+import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 from langchain_core.messages import BaseMessage
@@ -30,7 +32,7 @@ def fitted(messages: Sequence[M], budget: int) -> dict[int, M]:
     if found and found[-1][0].tool_calls:
         asked = [exchange[0] for exchange in found if exchange[0].role == "user"][-1:]
         found[-1] = _with_clipped_results(found[-1], room - cost(asked))
-    turns = newest_turns(found, room)
+    turns = newest_turns(_from_a_fixed_start(found, room), room)
     if not turns:
         raise LimitExceeded(
             "prompt_budget leaves no room for the last message. Raise it, or shorten the prompt."
@@ -42,6 +44,15 @@ def fitted(messages: Sequence[M], budget: int) -> dict[int, M]:
             message if record == records[place] else message.model_copy(update={"content": record.text})
         )
     return kept
+
+
+def _from_a_fixed_start(found: list[list[Message]], room: int) -> list[list[Message]]:
+    """Old turns leave half a window at a time. One by one, no two prompts would start alike."""
+    before = [0, *accumulate(map(cost, found))]
+    step = max(room // 2, 1)
+    dropped = math.ceil((before[-1] - room) / step) * step
+    asked = [place for place, exchange in enumerate(found) if exchange[0].role == "user"]
+    return found[next((place for place in asked if before[place] >= dropped), asked[-1] if asked else 0) :]
 
 
 def _with_clipped_results(exchange: list[Message], room: int) -> list[Message]:

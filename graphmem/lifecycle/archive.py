@@ -1,13 +1,14 @@
 """Moving a node's words to cold storage, and reading them back."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
 from graphmem.core.errors import ColdStorageError, NotFound
 from graphmem.core.owners import Owner
 from graphmem.core.records import Record
+from graphmem.messages.records import Message
 from graphmem.registry.discovery import registered
 from graphmem.registry.kind import Archived, Node
 from graphmem.store import nodes
@@ -94,3 +95,40 @@ def read_back(backend: Backend, owner: Owner, uid: str) -> Record | None:
                 f"The message {uid} has expired and was deleted. Set Policy.cold_storage to keep copies."
             )
     return None
+
+
+def shelve(locked: Locked, ids: list[str]) -> None:
+    """Deletes what is left of expired messages. Their cold copies stay, and the owner keeps where."""
+    bases = locked.tx.column("ageing.drop_stubs", uids=ids)
+    locked.update(shelves=sorted({*locked.state.get("shelves", ()), *bases}))
+
+
+def unshelve(backend: Backend, owner: Owner, uid: str) -> None:
+    """Gives a cold copy its node again, if it has none, so that it can be read or forgotten."""
+    bases = backend.read(lambda tx: tx.value("ageing.shelves", owner_uid=owner.uid, uid=uid))
+    for base in bases if bases and uid.isalnum() else ():
+        place = backend.cold.place_for(owner, uid, base)
+        if content := backend.cold.look_up(place):
+            stub = stub_for(owner, content) | {"cold": list(place)}
+            backend.write_existing(owner, lambda locked: locked.tx.run("ageing.restub", stub=stub))  # noqa: B023
+
+
+def shelved(backend: Backend, locked: Locked) -> Iterator[bytes]:
+    """The cold copies that have no node."""
+    for base in locked.state.get("shelves", ()):
+        ids = backend.cold.ids_in(base, locked.owner)
+        for uid in sorted(set(ids) - nodes.kinds(locked.tx, locked.owner, ids).keys()):
+            yield from filter(None, [backend.cold.look_up(backend.cold.place_for(locked.owner, uid, base))])
+
+
+def stub_for(owner: Owner, content: bytes) -> dict[str, object]:
+    message = Message.model_validate_json(content)
+    own = {
+        "uid": message.id,
+        "owner": owner.key,
+        "kind": "expired",
+        "session": message.session,
+        "at": message.at,
+    }
+    copy = {"cold_checksum": checksum(content), "cold_bytes": len(content), "keyed": bool(message.message_id)}
+    return {name: value for name, value in (own | copy).items() if value}

@@ -31,6 +31,8 @@ def encode(value: Any) -> Any:
     """Neo4j has no map properties, so a dict can stand for what JSON lacks."""
     if isinstance(value, DateTime):
         return {"time": native_time(value).isoformat()}
+    if isinstance(value, datetime):
+        return {"time": value.isoformat()}
     if isinstance(value, Date):
         return {"date": value.iso_format()}
     if isinstance(value, bytes | bytearray):

@@ -9,6 +9,7 @@ from typing import Any
 from graphmem.core.errors import InvalidInput
 from graphmem.core.owners import Owner
 from graphmem.db.migrations import migrations
+from graphmem.lifecycle import archive
 from graphmem.lifecycle.export_format import LineWriter, encode, encode_vector
 from graphmem.local.files import private_file
 from graphmem.store import erasure, settings
@@ -17,7 +18,16 @@ from graphmem.store.cold import Place
 from graphmem.store.owners import Locked
 
 _BATCH = 200
-_OF_THIS_STORE_ONLY = ("lease", "life", "next_embedding", "embedded_by", "restoring", "cold")
+_OF_THIS_STORE_ONLY = (
+    "lease",
+    "life",
+    "writes",
+    "shelves",
+    "next_embedding",
+    "embedded_by",
+    "restoring",
+    "cold",
+)
 
 
 def export(backend: Backend, owners: Sequence[Owner], path: Path) -> dict[str, int]:
@@ -50,7 +60,19 @@ def _export_owner(
     for offset in range(0, len(ids), _BATCH):
         for row in locked.tx.run("transfer.nodes", uids=ids[offset : offset + _BATCH]):
             lines.write(_line(backend, **row))
-    return erasure.counts(locked.tx, owner)
+    counts = Counter(erasure.counts(locked.tx, owner))
+    for content in archive.shelved(backend, locked):
+        properties = {name: encode(value) for name, value in archive.stub_for(owner, content).items()}
+        lines.write(
+            {
+                "properties": properties,
+                "labels": ["Expired", "GraphMem"],
+                "original": content.decode(),
+                "links": [],
+            }
+        )
+        counts["expired"] += 1
+    return counts
 
 
 def _line(

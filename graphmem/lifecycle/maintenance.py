@@ -51,6 +51,10 @@ class _Maintenance:
             if policy.consolidate and how.messages_each:
                 self._unindex(name, policy.max_messages and policy.max_messages // how.messages_each)
         self._each_batch(None, self._ids("ageing.spent_stubs"), nodes.delete)
+        if keep := policy.max_remnants:
+            for statement in filter(None, (how.remnants for how in self._kinds.values())):
+                self._each_batch("deleted", self._ids(statement, keep=keep), nodes.delete)
+            self._each_batch(None, self._ids("ageing.old_stubs", keep=keep), archive.shelve)
         return self._counts
 
     def _distil(self, todo: Plan) -> None:

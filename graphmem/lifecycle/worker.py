@@ -13,7 +13,7 @@ from typing import Any
 from graphmem.core.errors import GraphMemError, IncompatibleStore, SetupError, Unavailable, WorkFailed
 from graphmem.core.ids import new_id
 from graphmem.db.database import Tx
-from graphmem.inference.rate_limits import retry_after
+from graphmem.inference.failures import LastingFailure, retry_after
 from graphmem.ingest.pipeline import Outcome, Pipeline
 from graphmem.store import queue
 from graphmem.store.backend import Backend
@@ -43,12 +43,12 @@ class Round:
 
 class Worker:
     def __init__(
-        self, backend: Backend, pipeline: Pipeline, jobs: Mapping[str, Job], *, has_llm: bool
+        self, backend: Backend, pipeline: Pipeline, jobs: Mapping[str, Job], lanes: queue.Lanes
     ) -> None:
         self._backend = backend
         self._pipeline = pipeline
         self._jobs = jobs
-        self._has_llm = has_llm
+        self._lanes = lanes
         self._one_round_at_a_time = threading.Lock()
         self._fruitless_rounds = 0
         self._resting_until = 0.0
@@ -59,11 +59,9 @@ class Worker:
 
     def work_if_due(self) -> Round:
         now = self._backend.now()
-        if self.rest() or not self._backend.read(
-            lambda tx: queue.anything_due(tx, now, has_llm=self._has_llm)
-        ):
+        if self.rest() or not self._backend.read(lambda tx: queue.anything_due(tx, now, self._lanes)):
             return Round()
-        result = self._round()
+        result = self._round(self._lanes)
         if result.error:
             _log.warning("Queued work failed, and will be tried again or parked: %s", result.error)
         return result
@@ -78,7 +76,7 @@ class Worker:
             if not last.claimed:
                 stop.wait(self.rest() or _IDLE_SECONDS)
 
-    def drain(self) -> int:
+    def drain(self, lanes: queue.Lanes) -> int:
         """Works until nothing is left that this process can do. Parked work gets one more try."""
         self._write(lambda tx: queue.unpark(tx, self._backend.now(), MOST_ATTEMPTS - 1))
         self._fruitless_rounds = done = 0
@@ -86,7 +84,7 @@ class Worker:
         while True:
             # A lease that is not renewed belongs to a dead worker, whatever the clock says.
             last = self._round(
-                impatient=True, steal=time.monotonic() - unchanged_since > queue.LEASE.total_seconds()
+                lanes, impatient=True, steal=time.monotonic() - unchanged_since > queue.LEASE.total_seconds()
             )
             done += last.done
             if last.claimed:
@@ -111,12 +109,12 @@ class Worker:
             ) from last.error
         return done
 
-    def _round(self, **urgency: bool) -> Round:
+    def _round(self, lanes: queue.Lanes, **urgency: bool) -> Round:
         lease = new_id()
         with self._one_round_at_a_time:
             entries = self._write(
                 lambda tx: queue.claim(
-                    tx, lease, self._backend.now(), _CLAIM, has_llm=self._has_llm, **urgency
+                    tx, lease, self._backend.now(), _CLAIM if False in self._lanes else 1, lanes, **urgency
                 )
             )
             result = Round(claimed=len(entries))
@@ -164,7 +162,7 @@ class Worker:
             outcome.done.add(first.id)
 
     def _fail(self, lease: str, entry: QueueEntry, error: GraphMemError) -> None:
-        again = entry.attempts + 1 < MOST_ATTEMPTS
+        again = entry.attempts + 1 < MOST_ATTEMPTS and not isinstance(error, LastingFailure)
         due = self._backend.now() + _FIRST_BACKOFF * 4**entry.attempts if again else None
         self._write(lambda tx: queue.fail(tx, lease, entry, str(error)[:500], due))
 

@@ -50,7 +50,8 @@ def _conda_maven() -> str:
         conda.unpack("maven 3.9.*", job)
 
     folder = fetch_once("maven-3.9", "Maven", fill)
-    for script in folder.glob("**/maven/bin/mvn"):
+    # On Windows it is Library/bin/mvn.cmd.
+    for script in (*folder.glob("**/maven/bin/mvn"), *folder.glob("**/bin/mvn.cmd")):
         if mvn := shutil.which("mvn", path=script.parent):
             return mvn
     raise SetupError(f"There is no mvn that can be run in {folder}. Install Maven and put it on PATH.")

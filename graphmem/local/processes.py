@@ -1,5 +1,7 @@
 """Which of a store's processes are alive. A saved process id is never trusted alone, as ids are reused."""
 
+import subprocess
+import sys
 import time
 import uuid
 from collections.abc import Callable
@@ -15,6 +17,12 @@ from graphmem.local.home import Home
 Role = Literal["neo4j", "supervisor"]
 
 _CLEAN_STOP_SECONDS = 60
+# On Windows `terminate` kills. Java stops cleanly on Ctrl-C, which only a process on its console can send.
+_CTRL_C = (
+    "import ctypes, sys; kernel = ctypes.windll.kernel32; kernel.FreeConsole(); "
+    "kernel.AttachConsole(int(sys.argv[1])) and kernel.SetConsoleCtrlHandler(None, True) "
+    "and kernel.GenerateConsoleCtrlEvent(0, 0)"
+)
 
 
 def record(home: Home, role: Role, pid: int) -> None:
@@ -44,11 +52,20 @@ def end(process: psutil.Process, *, cleanly: bool = True) -> None:
     """Stop a process and wait until it is gone."""
     with suppress(psutil.NoSuchProcess):
         if cleanly:
-            process.terminate()
+            _ask_to_end(process)
             if wait_until(lambda: has_ended(process), _CLEAN_STOP_SECONDS):
                 return
         process.kill()
         wait_until(lambda: has_ended(process), _CLEAN_STOP_SECONDS)
+
+
+def _ask_to_end(process: psutil.Process) -> None:
+    if psutil.WINDOWS:
+        subprocess.run([sys.executable, "-I", "-c", _CTRL_C, str(process.pid)], check=False)
+    else:
+        process.terminate()
+        # A stopped process would not see that.
+        process.resume()
 
 
 def wait_until(condition: Callable[[], object], seconds: float) -> bool:

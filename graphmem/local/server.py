@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import Timeout
 
 from graphmem.core.errors import InvalidInput, SetupError
-from graphmem.local import processes, startup
+from graphmem.local import ports, processes, startup
 from graphmem.local.files import write_private
 from graphmem.local.home import HOST, USERNAME, Connection, Home
 from graphmem.local.runtime import NEO4J_VERSION, RELEASES, Runtime
@@ -42,6 +42,8 @@ class ServerStatus:
     password: str | None = field(default=None, repr=False)
     password_file: Path | None = None
     log_file: Path | None = None
+    answers: bool = field(default=False, kw_only=True)
+    """False for one that runs, but is starting or frozen."""
 
 
 class LocalServer:
@@ -64,9 +66,12 @@ class LocalServer:
         # By process id, so that a forked child neither rides on its parent's registration nor removes it.
         self._registrations: dict[int, Path] = {}
 
-    def attach(self) -> Endpoint:
-        """Become a client, starting the server if it is not up. Call it again after a lost connection."""
-        with self._running() as endpoint:
+    def attach(self, *, patience: float = startup.START_SECONDS) -> Endpoint:
+        """Become a client, starting the server if it is not up. Call it again after a lost connection.
+
+        `patience` is how many seconds a server that is running gets to answer.
+        """
+        with self._running(patience) as endpoint:
             self._registrations.setdefault(os.getpid(), self._home.clients / processes.client_name()).touch()
             return endpoint
 
@@ -116,10 +121,11 @@ class LocalServer:
                 password=endpoint.password,
                 password_file=self._home.connection_file,
                 log_file=self._home.log,
+                answers=neo4j is not None and ports.speaks_bolt(connection.port),
             )
 
     @contextmanager
-    def _running(self) -> Iterator[Endpoint]:
+    def _running(self, patience: float = startup.START_SECONDS) -> Iterator[Endpoint]:
         """Inside, the server is up and the supervisor cannot stop it."""
         with self._usable_folder() as nearest:
             if not os.access(nearest, os.W_OK | os.X_OK):
@@ -129,7 +135,7 @@ class LocalServer:
             self._home.create()
             with self._home.control_lock():
                 write_private(self._home.linger_file, str(self.linger))
-                yield _endpoint(startup.ensure_running(self._home, self.version))
+                yield _endpoint(startup.ensure_running(self._home, self.version, patience))
 
     @contextmanager
     def _usable_folder(self) -> Iterator[Path]:

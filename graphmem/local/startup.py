@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import psutil
 
-from graphmem.core.errors import IncompatibleStore, SetupError
+from graphmem.core.errors import IncompatibleStore, SetupError, Unavailable
 from graphmem.local import ports, processes, supervisor
 from graphmem.local.fetch import one_line
 from graphmem.local.files import write_private
@@ -15,14 +15,14 @@ from graphmem.local.folders import cache_dir
 from graphmem.local.home import Connection, Home
 from graphmem.local.runtime import Runtime, server_environment
 
-_START_SECONDS = 300  # Recovery after a crash can be long on a busy machine.
+START_SECONDS = 300  # Recovery after a crash can be long on a busy machine.
 _PORT_RELEASE_SECONDS = 2
 
 
-def ensure_running(home: Home, version: str) -> Connection:
+def ensure_running(home: Home, version: str, patience: float = START_SECONDS) -> Connection:
     connection = home.connection()
     neo4j = processes.find(home, "neo4j")
-    if connection and neo4j and _await_bolt(home, neo4j, connection.port):
+    if connection and neo4j and _await_bolt(home, neo4j, connection.port, patience):
         ensure_supervised(home)
         return connection
     try:
@@ -82,7 +82,7 @@ def _launch(home: Home) -> psutil.Process | None:
         neo4j = processes.find(home, "neo4j")
         return bool(neo4j) or processes.find(home, "supervisor") is None
 
-    processes.wait_until(settled, _START_SECONDS)
+    processes.wait_until(settled, START_SECONDS)
     return neo4j
 
 
@@ -104,7 +104,7 @@ def _next_connection(home: Home, saved: Connection | None, version: str) -> Conn
     return Connection(saved.port if is_free else ports.free_port(), saved.password, version)
 
 
-def _await_bolt(home: Home, neo4j: psutil.Process, port: int) -> bool:
+def _await_bolt(home: Home, neo4j: psutil.Process, port: int, seconds: float = START_SECONDS) -> bool:
     """Wait until Neo4j answers (True) or has ended (False)."""
     answered = False
 
@@ -113,9 +113,9 @@ def _await_bolt(home: Home, neo4j: psutil.Process, port: int) -> bool:
         answered = ports.speaks_bolt(port)
         return answered or processes.has_ended(neo4j)
 
-    if not processes.wait_until(settled, _START_SECONDS):
-        raise SetupError(
-            f"The local Neo4j (process {neo4j.pid}) has not answered for {_START_SECONDS} s. "
+    if not processes.wait_until(settled, seconds):
+        raise Unavailable(
+            f"The local Neo4j (process {neo4j.pid}) has not answered for {seconds:.0f} s. "
             f"Run `graphmem server stop` and try again. The log is {home.log}."
         )
     return answered

@@ -21,6 +21,7 @@ from graphmem.local.home import Home
 
 _POLL_SECONDS = 0.25
 _WATCHING = "watching"
+_OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 # A go-between that exits at once: the client has no child to reap, and killing its tree spares the server.
 _GO_BETWEEN = "import subprocess, sys; subprocess.Popen(sys.argv[1:], stdin=0, stdout=1, stderr=2)"
 
@@ -38,7 +39,7 @@ def launch(home: Home, environment: dict[str, str]) -> None:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        creationflags=_OWN_CONSOLE,
         encoding="utf-8",
         errors="replace",
     ) as go_between:
@@ -74,7 +75,9 @@ class Supervisor:
     def _spawn(self) -> psutil.Process:
         command = json.loads(self._home.command_file.read_bytes())
         with self._home.log.open("ab") as log:
-            self._child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            self._child = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, creationflags=_OWN_CONSOLE
+            )
         processes.record(self._home, "neo4j", self._child.pid)
         return psutil.Process(self._child.pid)
 

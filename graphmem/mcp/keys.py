@@ -12,7 +12,7 @@ from graphmem.core.owners import Owner
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
 from graphmem.kinds.keys.records import Key, NewKey
-from graphmem.store.checks import several
+from graphmem.store.checks import page, several
 from graphmem.store.owners import Locked
 
 
@@ -48,10 +48,12 @@ class Keys:
         self._backend.write(owner, lambda locked: locked.tx.run("keys.create", owner_uid=owner.uid, key=node))
         return NewKey(**key.model_dump(), secret=secret)
 
-    def list(self, user_id: str | None = None) -> builtins.list[Key]:
+    def list(
+        self, user_id: str | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> builtins.list[Key]:
         """Oldest first, revoked ones too."""
         user_id = self._checks.optional_name(user_id, "The user id")
-        return self._backend.read(lambda tx: _found(tx, "keys.list", user_id=user_id))
+        return self._backend.read(lambda tx: _found(tx, "keys.list", user_id=user_id))[page(limit, offset)]
 
     def revoke(self, id: str) -> Key:
         """Takes a key's id or its secret. Running servers refuse the key from its next request on."""
@@ -67,7 +69,7 @@ class Keys:
         return next((key for key in self._get(_hashed(secret)) if key.revoked_at is None), None)
 
     def _get(self, uid: str) -> builtins.list[Key]:
-        return self._backend.read(lambda tx: _found(tx, "keys.get", uid=uid))
+        return self._backend.database.read_latest(lambda tx: _found(tx, "keys.get", uid=uid))
 
 
 def _found(tx: Tx, statement: str, **parameters: object) -> list[Key]:

@@ -2,7 +2,9 @@
 
 import asyncio
 import socket
+import threading
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import uvicorn
@@ -15,8 +17,10 @@ from starlette.authentication import AuthenticationError
 from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.responses import JSONResponse
 
-from graphmem.api.facade import AnyMemory, MemoryFacade, synchronous
+from graphmem.api.facade import AnyMemory, synchronous
+from graphmem.api.memory import GraphMemory
 from graphmem.api.offloading import off_loop
+from graphmem.core.deadlines import in_daemon
 from graphmem.core.errors import SetupError, Unavailable
 from graphmem.kinds.keys.records import Key
 from graphmem.mcp.keys import Keys
@@ -42,8 +46,23 @@ class _KeyVerifier:
         return None if key is None else _KeyToken(token=token, client_id=key.id, scopes=[], key=key)
 
 
+class _Opening:
+    """Opens the memory in the background, and again for the next call if that has failed."""
+
+    def __init__(self, open: Callable[[], GraphMemory]) -> None:
+        self._open = open
+        self._opening = in_daemon(open)
+        self._lock = threading.Lock()
+
+    def __call__(self) -> GraphMemory:
+        with self._lock:
+            if self._opening.done() and self._opening.exception():
+                self._opening = in_daemon(self._open)
+        return self._opening.result()
+
+
 def serve_stdio(
-    memory: AnyMemory,
+    memory: AnyMemory | Callable[[], GraphMemory],
     user_id: str,
     *,
     project: str | None = None,
@@ -52,12 +71,13 @@ def serve_stdio(
 ) -> None:
     """Serves one user, or one project of theirs, until standard input ends.
 
-    It answers at once while an `AsyncGraphMemory` is still opening, and only calls wait.
+    Given a function that opens the memory, or an `AsyncGraphMemory`, it answers at once and only calls wait.
     """
     access = Access(user_id, project, tuple(several(shared)), tuple(several(writable)))
-    if not isinstance(memory, MemoryFacade):
-        access.scope(synchronous(memory))
-    server = build_server(lambda: synchronous(memory), lambda _: access)
+    if isinstance(memory, GraphMemory):
+        access.scope(memory)
+    opened = _Opening(memory) if callable(memory) else partial(synchronous, memory)
+    server = build_server(opened, lambda _: access)
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):

@@ -140,6 +140,13 @@ def in_session(tx: Tx, owner: Owner, name: str, last: int | None = None) -> list
     return [as_message(fields(row)) for row in reversed(rows)]
 
 
+def page_of_session(tx: Tx, owner: Owner, name: str, page: slice) -> list[Message]:
+    rows = tx.column(
+        "messages.page", session=session_id(owner, name), skip=page.start, limit=page.stop - page.start
+    )
+    return [as_message(fields(row)) for row in rows]
+
+
 def around(tx: Tx, owner: Owner, ids: Collection[str], turns: int) -> list[Message]:
     rows = tx.column("messages.around", owner=owner.key, uids=list(ids), turns=turns)
     return [as_message(fields(row)) for row in rows]

@@ -33,7 +33,7 @@ class _ReadOnly(ZeroOrMore):
     connect = replace = reconnect = disconnect = disconnect_all = _refuse
 
 
-class ValueProperty(Property):
+class ValueProperty(Property[Any]):
     """A number, boolean, date or time, as it is stored."""
 
     def inflate(self, value: Any, *_arguments: Any, **_options: Any) -> Any:

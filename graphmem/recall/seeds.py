@@ -17,6 +17,7 @@ from graphmem.recall.ranking.fusion import SEEDS
 from graphmem.recall.scope import ALWAYS, Method, Scope
 from graphmem.recall.speakers import QueryVector, with_speakers
 from graphmem.registry.discovery import registered
+from graphmem.store import queue, tags
 from graphmem.store.backend import Backend
 from graphmem.store.chunks import EVERYWHERE, scope_token
 from graphmem.store.filters import matches
@@ -237,7 +238,10 @@ def _allowed_by_filter(tx: Tx, scope: Scope, kinds: list[str]) -> set[str] | Non
     if not scope.filter:
         return None
     kinds = list({"message", *kinds} - {"fact"})
-    rows = tx.run("recall.metadata", owners=list(scope.owners), kinds=kinds)
+    searches = [tags.lucene_for(owner, scope.filter) for owner in scope.owners]
+    is_indexed = all(searches) and not queue.waits_for(tx, tags.JOB)
+    options = ["indexed"] * is_indexed
+    rows = tx.run("recall.metadata", options, owners=list(scope.owners), searches=searches, kinds=kinds)
     passing = (row for row in rows if matches(json.loads(row["metadata"] or "{}"), scope.filter))
     ids = [uid for row in passing for uid in row["uids"]]
     return {*ids, *tx.column("recall.facts_stated_in", uids=ids)}

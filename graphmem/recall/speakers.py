@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import lru_cache
 
 import regex
 
+from graphmem.core.caches import cache_of_words
 from graphmem.core.owners import Owner
 from graphmem.inference.embedding import ENGLISH_ONLY, Vector
 from graphmem.recall.ranking.candidates import Candidate, Question
@@ -64,7 +64,7 @@ class QueryVector:
         return self._embedder.query(text)
 
 
-@lru_cache(maxsize=10_000)
+@cache_of_words(10_000)
 def _met_before(_owner: str) -> set[str]:
     return set()
 

@@ -163,13 +163,15 @@ class Archived(NamedTuple):
 
 
 class Maintained(NamedTuple):
-    """Its part in maintenance. `expired`, `expired_with_messages` and `bulky` name Cypher statements."""
+    """Its part in maintenance. Each string names a Cypher statement."""
 
     expired: str | None = None
     expired_with_messages: str | None = None
     bulky: str | None = None
     messages_each: int | None = None
     """With consolidation, one stays searchable for so many messages of the cap."""
+    remnants: str | None = None
+    """Gives the ids to delete of what is no longer searched, so that it stays within the cap `$keep`."""
     before_session_expires: Callable[[Services, Owner, str], object] | None = None
 
 

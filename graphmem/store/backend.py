@@ -1,5 +1,6 @@
 """An open store: its database, embedder, policy and clock."""
 
+import secrets
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,13 +14,13 @@ from graphmem.core.ids import new_id
 from graphmem.core.owners import Owner
 from graphmem.core.times import Clock, instant
 from graphmem.db.database import Database, Tx
-from graphmem.db.migrations import FILTERED_SEARCH_SINCE, migrate, server_version
+from graphmem.db.migrations import has_filtered_search, migrate
 from graphmem.inference.calibration import Calibration, calibrate
 from graphmem.inference.embedding import DEFAULT_MODELS, TOPIC_MODELS, Embedder, LangChainEmbedder
 from graphmem.inference.onnx_model import OnnxModel
 from graphmem.inference.sentence_model import SentenceModel
 from graphmem.local.folders import default_store
-from graphmem.store import erasure, owners, settings
+from graphmem.store import agreement, erasure, owners, settings
 from graphmem.store.checks import Checks
 from graphmem.store.cold import ColdStorage, Place
 from graphmem.store.owners import Locked
@@ -64,7 +65,7 @@ class Backend:
         self.policy = policy
         self.checks = Checks(policy)
         self._clock = clock
-        self.filtered_search = server_version(database) >= FILTERED_SEARCH_SINCE
+        self.filtered_search = has_filtered_search(database)
         migrate(database)
 
         stored = database.read(settings.read)
@@ -78,8 +79,7 @@ class Backend:
         self.language: str = language or stored["language"]
         self.store_id: str = stored["store_id"]
         self.is_switching_embedder = "switching" in stored
-        server = database.connection.server
-        self.cold = ColdStorage(policy, (server.path if server else default_store()) / "cold", self.store_id)
+        self._apply(agreement.on_opening(database, policy))
         self._stored_embedder = stored.get("embedder", DEFAULT_MODELS[self.language])
         if embedder is None and stored.get("embedder_is_loadable", True):
             self._embedder: Embedder | None = build_embedder(self._stored_embedder)
@@ -88,6 +88,15 @@ class Backend:
         self.embedder_id: str | None = None
         self._calibrations: dict[tuple[str, str], Calibration] = {}
         settings.ensure_vector_index(database, stored, filtered=self.filtered_search)
+
+    def follow_retention(self) -> None:
+        """Before anything is expired."""
+        self._apply(agreement.current(self.database, self.policy))
+
+    def _apply(self, policy: Policy) -> None:
+        server = self.database.connection.server
+        self.policy = policy
+        self.cold = ColdStorage(policy, (server.path if server else default_store()) / "cold", self.store_id)
 
     def check_embedder(self) -> None:
         """Refuses the wrong embedder now. The store's own model is not loaded until it is needed."""
@@ -149,17 +158,28 @@ class Backend:
             raise IncompatibleStore("reembed() has changed this store's embedder. Open the store again.")
 
     def _write(
-        self, lock: Callable[[Tx, Owner, datetime], Locked | None], owner: Owner, work: Callable[[Locked], T]
+        self,
+        lock: Callable[[Tx, Owner, datetime, int], Locked | None],
+        owner: Owner,
+        work: Callable[[Locked], T],
     ) -> T | None:
+        results: dict[int, T] = {}
+
         def attempt(tx: Tx) -> tuple[bool, T | None]:
-            locked = lock(tx, owner, self.now())
+            locked = lock(tx, owner, self.now(), token := secrets.randbits(62))
             if locked is None:
                 return True, None
+            # An earlier attempt was committed, and only its acknowledgement was lost.
+            for committed in results.keys() & set(locked.state["writes"]):
+                return True, results[committed]
             self.check_embedder_is_current(locked.embedder_id)
-            erasing = locked.state.get("erasing")
-            result = (erasure.step if erasing else work)(locked)
+            if erasing := locked.state.get("erasing"):
+                self.cold.clear(locked.state.get("shelves", ()), owner)
+                erasure.step(locked)
+            else:
+                results[token] = work(locked)
             self.cold.delete([Place(*place) for place in locked.cold_to_delete])
-            return not erasing, result
+            return not erasing, results.get(token)
 
         while True:
             done, result = self.database.write(attempt)

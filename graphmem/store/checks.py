@@ -13,6 +13,8 @@ from graphmem.core.records import Record
 from graphmem.store.policy import Policy
 from graphmem.text.secrets import masked, masked_json
 
+_MOST_ROWS = 10**9
+
 
 @cache
 def _adapter(kind: Any, **constraints: Any) -> TypeAdapter[Any]:
@@ -145,3 +147,10 @@ class Checks:
             raise InvalidInput(f"{what} has a key that is not a string, so it is not JSON. Convert it.")
         for child in value.values() if isinstance(value, Mapping) else value:
             self._check_nesting(child, what, depth + 1)
+
+
+def page(limit: int | None, offset: int) -> slice:
+    start = whole_number(offset, "offset", least=0, most=_MOST_ROWS)
+    return slice(
+        start, start + (_MOST_ROWS if limit is None else whole_number(limit, "limit", most=_MOST_ROWS))
+    )

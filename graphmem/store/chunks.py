@@ -11,9 +11,10 @@ from graphmem.core.times import microseconds
 from graphmem.db.database import Tx
 from graphmem.inference.embedding import Embedder, Vector
 from graphmem.store.owners import Locked
-from graphmem.text.chunking import split_text
+from graphmem.text.chunking import is_wordy, split_text
 from graphmem.text.terms import terms
 
+_AT_EACH_END = 4
 EVERYWHERE = "any"
 """The project or session token of a chunk that every project or session finds."""
 
@@ -36,6 +37,7 @@ class Chunk:
     embedding: Vector | None = None
     by_topic: bool = False
     """Its vector is the topic embedder's."""
+    keywords_only: bool = False
 
     @property
     def embedded_text(self) -> str:
@@ -57,16 +59,31 @@ def chunks_of(
     session: str | None = None,
 ) -> list[Chunk]:
     tokens = scope_token(project), scope_token(session)
+    parts = split_text(text)
+    # The middle of a long log or blob would take minutes to embed, and its vectors would mean nothing.
+    noise = [
+        number for number, part in enumerate(parts) if len(parts) > 2 * _AT_EACH_END and not is_wordy(part)
+    ]
+    bare = set(noise[_AT_EACH_END:-_AT_EACH_END])
     return [
-        Chunk(derived_id(record, "chunk", number, part), record, kind, part, at, heading, *tokens)
-        for number, part in enumerate(split_text(text))
+        Chunk(
+            derived_id(record, "chunk", number, part),
+            record,
+            kind,
+            part,
+            at,
+            heading,
+            *tokens,
+            keywords_only=number in bare,
+        )
+        for number, part in enumerate(parts)
     ]
 
 
 def embedded(embedder: Embedder, chunks: Sequence[Chunk]) -> list[Chunk]:
     """Calls the model, so it belongs before the transaction."""
-    vectors = embedder.documents([chunk.embedded_text for chunk in chunks])
-    return [replace(chunk, embedding=vector) for chunk, vector in zip(chunks, vectors, strict=True)]
+    vectors = iter(embedder.documents([chunk.embedded_text for chunk in chunks if not chunk.keywords_only]))
+    return [chunk if chunk.keywords_only else replace(chunk, embedding=next(vectors)) for chunk in chunks]
 
 
 def write(locked: Locked, chunks: Sequence[Chunk]) -> None:
@@ -105,6 +122,7 @@ def properties(chunk: Chunk, owner: Owner, now: datetime) -> dict[str, Any]:
         "text": chunk.text,
         "heading": chunk.heading,
         "by_topic": chunk.by_topic or None,
+        "keywords_only": chunk.keywords_only or None,
         "terms": " ".join(terms(chunk.embedded_text)),
         "project_hash": chunk.project_token,
         "session_hash": chunk.session_token,

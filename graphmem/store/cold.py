@@ -33,8 +33,21 @@ class ColdStorage:
         self._own_folder = own_folder
         self._store_id = store_id
 
-    def place_for(self, owner: Owner, uid: str) -> Place:
-        return Place(self._base, f"{self._store_id}/{owner.uid}/{uid}.json")
+    def place_for(self, owner: Owner, uid: str, base: str | None = None) -> Place:
+        return Place(self._base if base is None else base, f"{self._store_id}/{owner.uid}/{uid}.json")
+
+    def ids_in(self, base: str, owner: Owner) -> list[str]:
+        with self._opened(base, "read") as (files, root):
+            return [Path(path).stem for path in files.find(f"{root}/{self._store_id}/{owner.uid}")]
+
+    def look_up(self, place: Place) -> bytes | None:
+        with self._opened(place.base, "read") as (files, root), suppress(FileNotFoundError):
+            content: bytes = files.cat_file(f"{root}/{place.key}")
+            return content
+        return None
+
+    def clear(self, bases: Sequence[str], owner: Owner) -> None:
+        self.delete([self.place_for(owner, uid, base) for base in bases for uid in self.ids_in(base, owner)])
 
     def write(self, contents: Mapping[Place, bytes]) -> None:
         """Returns only when each copy has been read back and found equal."""

@@ -9,6 +9,7 @@ from graphmem.core.errors import IncompatibleStore
 from graphmem.core.owners import Owner
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
+from graphmem.store.tags import tags_of
 
 
 @dataclass(frozen=True)
@@ -35,22 +36,24 @@ class Locked:
 
     def node(self, kind: str, uid: str, **properties: Any) -> dict[str, Any]:
         """The properties of a new node of this owner."""
+        if isinstance(metadata := properties.get("metadata"), str) and kind not in ("claim", "fact"):
+            properties["tags"] = tags_of(self.owner.key, metadata)
         return {"uid": uid, "owner": self.owner.key, "kind": kind, **properties}
 
 
-def lock(tx: Tx, owner: Owner, now: datetime) -> Locked:
+def lock(tx: Tx, owner: Owner, now: datetime, token: int = 0) -> Locked:
     """Locks the owner, and creates it if it is new."""
-    while (locked := _try_lock(tx, owner, now, [])) is None:
+    while (locked := _try_lock(tx, owner, now, token, [])) is None:
         pass
     return locked
 
 
-def lock_existing(tx: Tx, owner: Owner, now: datetime) -> Locked | None:
-    return _try_lock(tx, owner, now, ["existing"])
+def lock_existing(tx: Tx, owner: Owner, now: datetime, token: int = 0) -> Locked | None:
+    return _try_lock(tx, owner, now, token, ["existing"])
 
 
-def _try_lock(tx: Tx, owner: Owner, now: datetime, options: list[str]) -> Locked | None:
-    rows = tx.run("owners.lock", options, **lock_parameters(owner, now))
+def _try_lock(tx: Tx, owner: Owner, now: datetime, token: int, options: list[str]) -> Locked | None:
+    rows = tx.run("owners.lock", options, token=token, **lock_parameters(owner, now))
     if not rows and not options:
         raise IncompatibleStore("The store's own node was deleted while it was open. Open the store again.")
     # An owner that was erased while this waited for its lock has no properties left.

@@ -32,6 +32,8 @@ class Policy(Frozen):
     max_metadata_depth: int = Field(default=32, ge=1, le=200)
     secrets: Literal["mask", "discard", "keep"] = "mask"
     """Keys, passwords and card numbers: masked for models, masked before storing too, or never."""
+    llm_timeout: PositiveDuration = timedelta(minutes=10)
+    """For one answer. A local model on a small machine takes minutes."""
 
     ttl: dict[Retention, PositiveDuration | None] = _TTL
     """By retention, counted from recording. Those left out keep their default."""
@@ -41,6 +43,8 @@ class Policy(Frozen):
     """The TTL that is left to a task's messages when it is completed."""
     max_messages: PositiveInt | None = None
     """The cap for each owner. Pinned messages are never taken to meet it."""
+    max_remnants: PositiveInt | None = None
+    """The cap, for each owner, on what is left of expired messages, and on unsearched tool calls."""
     consolidate: bool = False
     """Merge repeats, summarise sessions before they expire, and move originals to cold storage."""
     cold_storage: str | None = None
@@ -58,7 +62,8 @@ class Policy(Frozen):
     def bounded(cls, **settings: Any) -> Self:
         """A memory that stops growing: a TTL of 180 days, a cap of 10,000 messages, and consolidation."""
         ttl = {"long_term": timedelta(days=180), **settings.pop("ttl", {})}
-        return cls(**{"max_messages": 10_000, "consolidate": True, "ttl": ttl, **settings})
+        caps = dict.fromkeys(("max_messages", "max_remnants"), settings.get("max_messages", 10_000))
+        return cls(**{**caps, "consolidate": True, "ttl": ttl, **settings})
 
     def for_a_model(self, text: str) -> str:
         return text if self.secrets == "keep" else masked(text)

@@ -16,6 +16,8 @@ from graphmem.store.reports import QueueState
 LEASE = timedelta(seconds=30)
 NEVER = microseconds(DISTANT_FUTURE)
 READ = "read"
+Lanes = list[bool]
+"""Which work to take, by whether it needs an LLM."""
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,17 @@ def add_job(locked: Locked, task: str, arguments: dict[str, Any], *, needs_llm: 
     locked.tx.run("queue.add_job", job=job | timing)
 
 
-def anything_due(tx: Tx, now: datetime, *, has_llm: bool) -> bool:
-    return bool(tx.value("queue.anything_due", now=microseconds(now), has_llm=has_llm))
+def anything_due(tx: Tx, now: datetime, lanes: Lanes) -> bool:
+    return bool(tx.value("queue.anything_due", now=microseconds(now), lanes=lanes))
 
 
 def has_job(tx: Tx, names: Sequence[str]) -> bool:
     return bool(tx.value("queue.has_job", jobs=names, never=NEVER))
+
+
+def waits_for(tx: Tx, name: str) -> bool:
+    """Whether such a job is unfinished, even if it is parked."""
+    return bool(tx.value("queue.has_job", jobs=[name], never=NEVER + 1))
 
 
 def claim(
@@ -49,8 +56,8 @@ def claim(
     lease: str,
     now: datetime,
     limit: int,
+    lanes: Lanes,
     *,
-    has_llm: bool,
     impatient: bool = False,
     steal: bool = False,
 ) -> list[QueueEntry]:
@@ -63,7 +70,7 @@ def claim(
         until=microseconds(now + LEASE),
         never=NEVER,
         limit=limit,
-        has_llm=has_llm,
+        lanes=lanes,
         steal=steal,
     )
     return [

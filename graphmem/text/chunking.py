@@ -10,9 +10,12 @@ CHUNK_BYTES = 1000
 _SENTENCE_END = (
     r"(?<=[.!?…][\"'”’)\]]?)(?<!\b(?:\p{Lu}|\d{1,2}|Mrs?|Ms|Dr|St|vs|e\.g|i\.e)\.)\s+|(?<=[。！？])"
 )
-_SENTENCE_BREAK = regex.compile(rf"\s*\n\s*|{_SENTENCE_END}")
+_SENTENCE_BREAK = regex.compile(rf"\n|{_SENTENCE_END}")
 _LETTER_OR_SPACE = regex.compile(r"[\p{L}\s]")
 _CODE = regex.compile(r"^[\w.]+ ?[+:]?= ?\S|^[\w.]+\(|^(?:def|class|import) \w|[{(\[]$")
+_WORD = regex.compile(
+    r"(?<!\S)\p{P}{0,2}\p{L}[\p{Ll}\p{Lo}\p{M}'’-]{0,24}\p{P}{0,3}(?!\S)|[^\P{Lo}\p{Latin}]"
+)
 _HEADING = regex.compile(r"^(?=#{1,6} )", regex.MULTILINE)
 _BREAKS = [regex.compile(pattern) for pattern in (r"\n[ \t\r]*\n", r"\n", _SENTENCE_END, r"\s+")]
 
@@ -24,6 +27,11 @@ def sentences(text: str) -> list[str]:
 def is_prose(sentence: str) -> bool:
     """And not a line of code, a log or a table."""
     return len(_LETTER_OR_SPACE.findall(sentence)) >= 0.7 * len(sentence) and not _CODE.search(sentence)
+
+
+def is_wordy(text: str) -> bool:
+    """Most of it is words, unlike a log, a table of numbers or base64."""
+    return 2 * sum(map(len, _WORD.findall(text))) > len("".join(text.split()))
 
 
 def split_text(text: str, size: int = CHUNK_BYTES) -> list[str]:

@@ -2,11 +2,11 @@
 
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 
 import regex
 import Stemmer
 
+from graphmem.core.caches import cache_of_words
 from graphmem.text.inflection import irregular
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -57,7 +57,7 @@ def _bigrams(word: str) -> Iterator[str]:
     return (word[start : start + 2] for start in range(len(word) - 1))
 
 
-@lru_cache(maxsize=50_000)
+@cache_of_words(50_000)
 def _stem(word: str, lemmas: bool) -> str:
     # The stemmer knows only regular endings, and questions use the infinitive: "When did I buy it?"
     word = _AMERICAN.get(word) or (irregular().lemma_of.get(word, word) if lemmas else word)

@@ -47,7 +47,10 @@ def is_found_by_its_owner_alone(memory, server, kind):
     if kind.indexed:
         hits = holder.recall("marzipan", kinds=kind.name)
         assert hits and {hit.id for hit in hits} <= ids
-        assert "marzipan" in memory.user("alice").context("marzipan", kinds=kind.name, shared="staff").text
+        assert (
+            "marzipan"
+            in memory.user("alice").context("marzipan", kinds=kind.name, shared="staff").text.lower()
+        )
     if kind.drawn:
         assert holder.view().shown[kind.name] > 0
     assert (bob.recall("marzipan"), bob.context("marzipan").text, bob.view().shown) == ([], "", {})

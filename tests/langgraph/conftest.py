@@ -32,7 +32,10 @@ class Bot:
 
     @property
     def system(self):
-        return "".join(message.text for message in self.prompts[-1] if message.type == "system")
+        """The system prompt, and what was recalled beside the user's last words."""
+        asked = [message.text for message in self.prompts[-1] if message.type == "human"][-1]
+        own = "".join(message.text for message in self.prompts[-1] if message.type == "system")
+        return "\n\n".join(filter(None, [own, "".join(asked.partition("<memory>")[1:])]))
 
     def _reply(self, prompt):
         self.prompts.append(prompt)

@@ -46,7 +46,7 @@ def test_the_context_is_read_and_a_memory_opened(as_alice, alice):
         opened = await call("open_memory", id=first.id, turns=1)
         assert "Tighten the valve." in opened and "Ghent" not in opened
         listed = [str(each.uri) for each in (await client.list_resources()).resources]
-        uris = [*listed, f"memory://id/{first.id}", "memory://context/the%20boiler%20leaks"]
+        uris = [*listed, f"memory://id/{first.id}", "memory://context/boiler%20leaks"]
         texts = [(await client.read_resource(uri)).contents[0].text for uri in uris]
         wanted = ["Be brief.", "Ghent", "persona: Be brief.", "valve", "boiler"]
         assert [word for word, text in zip(wanted, texts, strict=True) if word not in text] == []
@@ -88,3 +88,24 @@ def test_decisions_tasks_and_calls_in_the_spaces_that_the_host_opens(as_alice, m
         True,
     )
     assert [task.done for task in alice.tasks.list("web")] == [True, False]
+
+
+def test_the_printed_entry_starts_the_same_store(cli, server, alice):
+    alice.blocks.set("persona", "Be brief.")
+    entry = cli("mcp", "config", "--user", "alice", "--path", server.path).json()["mcpServers"]["graphmem"]
+
+    async def blocks():
+        async with Client(StdioServerParameters(**entry)) as client:
+            return (await client.read_resource("memory://blocks")).contents[0].text
+
+    assert "Be brief." in asyncio.run(blocks())
+
+
+def test_a_store_that_cannot_open_is_an_error_for_the_model(as_alice, tmp_path):
+    (tmp_path / "file").touch()
+
+    async def work(client, call):
+        assert (await client.list_tools()).tools
+        assert "needs a folder" in await call("read_context")
+
+    as_alice(work, "--path", str(tmp_path / "file"))

@@ -26,7 +26,7 @@ _BROKEN_SHOWN = 20
 @click.option("--from-user", help="Only this user of the source.")
 @click.option(
     "--format",
-    help="chatgpt, openai, sharegpt, langchain, mem0, csv or neo4j-agent-memory.  [default: by content]",
+    help="chatgpt, claude, openai, sharegpt, langchain, mem0, csv or neo4j-agent-memory.",
 )
 @click.option("--project", help="For records that name none.")
 @click.option("--date-order", help="dmy, mdy or ymd, for dates such as 01/02/2024.")

@@ -1,17 +1,33 @@
 """`graphmem mcp`: the memory tools for MCP clients, and the keys to them."""
 
+import json
+import os
+import re
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
-from graphmem.cli.options import STORE_OPTIONS, DefaultGroup, open_memory, store_command
+from graphmem.cli.options import (
+    STORE_OPTIONS,
+    USER,
+    DefaultGroup,
+    open_memory,
+    opened,
+    store_command,
+    store_options,
+)
 from graphmem.cli.output import Shown, table
+from graphmem.core.errors import SetupError
+from graphmem.local.folders import default_store
 
 if TYPE_CHECKING:
     from graphmem import GraphMemory
     from graphmem.mcp.keys import Keys
 
+_PASSED_ON = re.compile(r"NEO4J_|GRAPHMEM_|(?:HF_HOME|HF_ENDPOINT|JAVA_HOME|XDG_CACHE_HOME|SSL_CERT_FILE)$")
 _SHARED = click.option("--shared", multiple=True, help="A shared space that may be read.")
 _WRITABLE = click.option("--writable", multiple=True, help="A shared space that may be written to as well.")
 
@@ -48,14 +64,48 @@ def serve(
         if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
             fix = "Set it on a key: graphmem mcp keys create." if http else "Add --http."
             raise click.UsageError(f"--{name} does not apply to {'HTTP' if http else 'stdio'}. {fix}")
-    memory = open_memory(**store)
     if http:
+        memory = open_memory(**store)
         memory.warm_up()
         serve_http(
             memory, host=host, port=port, on_listening=lambda url: click.echo(f"Serving {url}", err=True)
         )
     else:
-        serve_stdio(memory, user, project=project, shared=shared, writable=writable)
+        given, context = store_options(store), click.get_current_context()
+
+        def open_store() -> "GraphMemory":
+            try:
+                return context.with_resource(opened(given))
+            except click.ClickException as error:
+                raise SetupError(error.format_message()) from error
+
+        serve_stdio(open_store, user, project=project, shared=shared, writable=writable)
+
+
+@mcp.command(params=[USER, *STORE_OPTIONS])
+@click.option("--project", help="Open only this project.")
+@_SHARED
+@_WRITABLE
+def config(**options: Any) -> None:
+    """Print the entry for an MCP client's settings. It holds NEO4J_PASSWORD if that is set."""
+    given = store_options(options)
+    if not (given.get("uri") or os.environ.get("NEO4J_URI")) or "path" in given:
+        given["path"] = given.get("path", default_store()).expanduser().resolve()
+    if "embedder" in given and Path(given["embedder"]).exists():
+        given["embedder"] = Path(given["embedder"]).resolve()
+    arguments = [
+        part
+        for name, value in given.items()
+        for each in (value if isinstance(value, list | tuple) else [value])
+        for part in (f"--{name.replace('_', '-')}", str(each))
+    ]
+    # A client starts it with few variables, and without this environment on its PATH.
+    entry = {
+        "command": sys.executable,
+        "args": ["-m", "graphmem.cli", "mcp", *arguments],
+        "env": {name: value for name, value in os.environ.items() if _PASSED_ON.match(name)},
+    }
+    click.echo(json.dumps({"mcpServers": {"graphmem": entry}}, indent=2, ensure_ascii=False))
 
 
 @mcp.group(cls=DefaultGroup)

@@ -75,7 +75,7 @@ def retry(memory: "GraphMemory") -> Shown:
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def maintain(dry_run: bool, as_json: bool, **options: Any) -> None:
-    """Promote, merge, archive and delete. Give the policy that your program uses."""
+    """Promote, merge, archive and delete. It follows the store's policy, which these options replace."""
     store = {str(option.name): options.pop(str(option.name)) for option in STORE_OPTIONS}
     report = open_memory(policy=_policy(**options), **store).maintain(dry_run)
     summary = _counted("Would do" if dry_run else "Done", report.model_dump(exclude={"dry_run"}))

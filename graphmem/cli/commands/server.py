@@ -84,6 +84,10 @@ def _describe(status: ServerStatus, *, show_password: bool) -> str:
         return f"Not running: {status.path} holds no store yet. `graphmem server start` makes one."
     if not status.running:
         headline = "Not running. Start it with `graphmem server start`."
+    elif not status.answers:
+        headline = (
+            f"Not answering: process {status.pid} is starting or frozen. `graphmem server stop` ends it."
+        )
     elif status.kept:
         headline = f"Running as process {status.pid}, until `graphmem server stop`."
     else:

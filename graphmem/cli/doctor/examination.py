@@ -16,6 +16,8 @@ from graphmem.local.folders import cache_dir, default_store
 from graphmem.local.runtime import NEO4J_VERSION, RELEASES
 from graphmem.local.server import Endpoint, LocalServer
 
+_TIMEOUT = 20.0
+
 
 def examine(given: Mapping[str, Any]) -> Iterator[Finding]:
     yield check_folder("Cache", cache_dir(), "GRAPHMEM_CACHE")
@@ -23,7 +25,7 @@ def examine(given: Mapping[str, Any]) -> Iterator[Finding]:
     settings = {}
     try:
         if uri:
-            database = open_database(uri, None, given.get("database"), None, given.get("path"))
+            database = open_database(uri, None, given.get("database"), None, given.get("path"), _TIMEOUT)
             settings = yield from check_database(database)
         else:
             settings = yield from _local_store(given.get("path") or default_store())
@@ -45,6 +47,10 @@ def _local_store(path: Path) -> Generator[Finding, None, dict[str, Any]]:
         detail = "Not running, so the schema is not checked" if status.uri else "There is no store yet"
         yield Finding("Server", "note", detail, "It starts on first use, or now with `graphmem server start`")
         return {}
+    if not status.answers:
+        detail = f"Process {status.pid} runs, but does not answer"
+        yield Finding("Server", "problem", detail, "Unless it is starting, run `graphmem server stop`")
+        return {}
     # Not as a client of the store, which would start a dead server and prolong an idle one.
     driver = local_driver(Endpoint(status.uri, status.username, status.password))
-    return (yield from check_database(Database(Connection(driver, status.uri, owned=True), None)))
+    return (yield from check_database(Database(Connection(driver, status.uri, owned=True), None, _TIMEOUT)))

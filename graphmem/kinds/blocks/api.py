@@ -22,7 +22,7 @@ from graphmem.kinds.blocks.records import (
 from graphmem.registry import indexing
 from graphmem.registry.groups import Group
 from graphmem.registry.indexing import IndexEntry, entry_for
-from graphmem.store.checks import whole_number
+from graphmem.store.checks import page, whole_number
 from graphmem.store.owners import Locked
 
 
@@ -107,14 +107,18 @@ class Blocks(Group):
         label, moment = self._checks.name(label, "label"), optional_instant(as_of, "as_of")
         return self._read(lambda tx: store.get(tx, self._owner, label, moment))
 
-    def list(self, as_of: Time | None = None) -> Results[Block]:
+    def list(self, as_of: Time | None = None, *, limit: int | None = None, offset: int = 0) -> Results[Block]:
         """By label."""
         moment = optional_instant(as_of, "as_of")
-        return Results(self._read(lambda tx: store.holding(tx, self._owner, moment)), Block)
+        return Results(self._read(lambda tx: store.holding(tx, self._owner, moment)), Block)[
+            page(limit, offset)
+        ]
 
-    def history(self, label: str) -> Results[Block]:
+    def history(self, label: str, *, limit: int | None = None, offset: int = 0) -> Results[Block]:
         label = self._checks.name(label, "label")
-        return Results(self._read(lambda tx: store.history(tx, self._owner, label)), Block)
+        return Results(self._read(lambda tx: store.history(tx, self._owner, label)), Block)[
+            page(limit, offset)
+        ]
 
     def delete(self, label: str) -> None:
         """Deletes the block with its history. What was evicted from it stays."""

@@ -23,7 +23,7 @@ from graphmem.registry.groups import Group
 from graphmem.registry.indexing import IndexEntry, entry_for
 from graphmem.registry.spaces import spaces_named
 from graphmem.store import chunks, nodes
-from graphmem.store.checks import fraction, optional_flag, several, whole_number
+from graphmem.store.checks import fraction, optional_flag, page, several, whole_number
 from graphmem.store.owners import Locked
 from graphmem.text.names import name_key
 from graphmem.text.tokens import clip
@@ -195,11 +195,13 @@ class Decisions(Group):
         uid = self._checks.id(id)
         return self._read(lambda tx: self._get(tx, uid))
 
-    def list(self, project: str | None = None) -> DecisionList:
+    def list(self, project: str | None = None, *, limit: int | None = None, offset: int = 0) -> DecisionList:
         """Oldest first, superseded ones too."""
         project = self._checks.optional_name(project, "project")
         found = self._read(lambda tx: store.list_all(tx, self._owner))
-        return DecisionList([decision for decision in found if project in (None, decision.project)])
+        return DecisionList([decision for decision in found if project in (None, decision.project)])[
+            page(limit, offset)
+        ]
 
     def _get(self, tx: Tx, uid: str) -> Decision:
         return lookup.one(store.load, tx, self._owner, uid, "decision")

@@ -14,6 +14,7 @@ from graphmem.kinds.documents.formats import file_bytes, read_document
 from graphmem.kinds.documents.records import Document, DocumentVersion, Section
 from graphmem.registry.groups import Group
 from graphmem.registry.indexing import entries_for
+from graphmem.store.checks import page
 
 
 class Documents(Group):
@@ -78,13 +79,19 @@ class Documents(Group):
             lambda locked: documents.add(locked, document, stored(text), digest, sections, entries)
         )
 
-    def documents(self, *, project: str | None = None) -> Results[Document]:
+    def documents(
+        self, *, project: str | None = None, limit: int | None = None, offset: int = 0
+    ) -> Results[Document]:
         """By name. `forget(id)` removes one with all its versions."""
         project = self._checks.optional_name(project, "project")
         found = self._read(lambda tx: documents.list_all(tx, self._owner))
-        return Results([each for each in found if project in (None, each.project)], Document)
+        return Results([each for each in found if project in (None, each.project)], Document)[
+            page(limit, offset)
+        ]
 
-    def document_versions(self, document: str | Document) -> Results[DocumentVersion]:
+    def document_versions(
+        self, document: str | Document, *, limit: int | None = None, offset: int = 0
+    ) -> Results[DocumentVersion]:
         """Oldest first. The document is given by its name or its id."""
         wanted = self._checks.id(getattr(document, "document_id", document), "document")
         found = [each for each in self.documents() if wanted in (each.id, each.name)]
@@ -94,7 +101,9 @@ class Documents(Group):
             raise InvalidInput(
                 f"{len(found)} documents are named {wanted!r:.60}. Pass one of those from documents()."
             )
-        return Results(self._read(lambda tx: documents.versions(tx, self._owner, found[0])), DocumentVersion)
+        return Results(self._read(lambda tx: documents.versions(tx, self._owner, found[0])), DocumentVersion)[
+            page(limit, offset)
+        ]
 
     def read_document(
         self, document: str | Document, *, version: int | None = None, as_of: Time | None = None

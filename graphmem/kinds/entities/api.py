@@ -17,7 +17,7 @@ from graphmem.knowledge.records import Duplicate, Entity, Neighbor
 from graphmem.knowledge.results import FactList
 from graphmem.knowledge.walking import Direction, Way
 from graphmem.registry.groups import Group
-from graphmem.store.checks import several, whole_number
+from graphmem.store.checks import page, several, whole_number
 from graphmem.store.owners import Locked
 from graphmem.text.predicates import normalise_predicate
 
@@ -27,10 +27,12 @@ MOST_HOPS = 6
 class Entities(Group):
     """An entity is given by its name, an alias or its key, or as the object that a call returned."""
 
-    def list(self, type: Any = None) -> Results[Entity]:
+    def list(self, type: Any = None, *, limit: int | None = None, offset: int = 0) -> Results[Entity]:
         """By name. The entity that stands for the user is left out."""
         wanted = self._type(type)
-        return Results(self._read(lambda tx: entities.list_all(tx, self._owner, wanted)), Entity)
+        return Results(self._read(lambda tx: entities.list_all(tx, self._owner, wanted)), Entity)[
+            page(limit, offset)
+        ]
 
     def neighbors(
         self,
@@ -41,6 +43,8 @@ class Entities(Group):
         relations: Any = None,
         direction: Direction = "both",
         type: Any = None,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> Results[Neighbor]:
         """The entities that facts holding at `as_of` (now) join to this one, nearest first.
 
@@ -65,7 +69,7 @@ class Entities(Group):
                 for entity, path in paths
             ]
 
-        return Results(self._read(read), Neighbor)
+        return Results(self._read(read), Neighbor)[page(limit, offset)]
 
     def path(
         self,
@@ -87,14 +91,14 @@ class Entities(Group):
 
         return self._read(read)
 
-    def duplicates(self) -> Results[Duplicate]:
+    def duplicates(self, *, limit: int | None = None, offset: int = 0) -> Results[Duplicate]:
         """The pairs that are likely one entity, the surest first. What `unmerge` parted is not suggested."""
 
         def read(tx: Tx) -> builtins.list[Duplicate]:
             parted = tx.column("entities.parted", owner=self._owner.key)
             return duplicates(entities.list_all(tx, self._owner, None), types.load(tx).entities, parted)
 
-        return Results(self._read(read), Duplicate)
+        return Results(self._read(read), Duplicate)[page(limit, offset)]
 
     def merge(self, a: str | Entity, b: str | Entity) -> Entity:
         """Makes `b` another name of `a`, unless only `b` is a record. Their facts join one timeline."""

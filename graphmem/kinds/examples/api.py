@@ -7,7 +7,7 @@ from graphmem.core.owners import EVERYONE, Owner
 from graphmem.core.records import Results
 from graphmem.core.times import microseconds
 from graphmem.db.connection import connect
-from graphmem.db.database import Database, Tx
+from graphmem.db.database import Database, Tx, patiently
 from graphmem.inference.llm import required
 from graphmem.kinds.examples import sandbox, store
 from graphmem.kinds.examples.records import CypherAnswer, Example, FewShot
@@ -22,7 +22,7 @@ from graphmem.registry import lookup
 from graphmem.registry.groups import Group
 from graphmem.registry.indexing import IndexEntry, entry_for
 from graphmem.store.backend import Backend
-from graphmem.store.checks import checked, optional_flag, positive_seconds, whole_number
+from graphmem.store.checks import checked, optional_flag, page, positive_seconds, whole_number
 from graphmem.store.owners import Locked
 
 DEFAULT_PROMPT = "text_to_cypher"
@@ -85,14 +85,21 @@ class Examples(Group):
             self._backend, self._owner, question, k, self._checks.optional_name(namespace, "namespace")
         )
 
-    def list(self, namespace: str | None = None, *, waiting: bool = False) -> Results[Example]:
+    def list(
+        self,
+        namespace: str | None = None,
+        *,
+        waiting: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Results[Example]:
         """Oldest first: of one namespace or all, and with `waiting` only those that have no feedback."""
         namespace = self._checks.optional_name(namespace, "namespace")
         found = self._read(lambda tx: store.list_all(tx, self._owner))
         return Results(
             [e for e in found if namespace in (None, e.namespace) and (e.good is None or not waiting)],
             Example,
-        )
+        )[page(limit, offset)]
 
     def delete(self, id: str | Example) -> None:
         uid = self._checks.id(id)
@@ -113,7 +120,7 @@ class Examples(Group):
     ) -> CypherAnswer:
         """Has the LLM write Cypher for the question, runs it, and leaves the pair waiting for feedback.
 
-        `driver` opens your own graph, which must hold none of graphmem's nodes. `prompt` names a stored
+        `driver` opens your own graph. The query sees none of graphmem's nodes there. `prompt` names a stored
         prompt, by default "text_to_cypher" if that exists. `schema` is read from the graph if not given.
         """
         llm = required(self._services.llm, "Text-to-Cypher")
@@ -121,10 +128,15 @@ class Examples(Group):
             raise InvalidInput(f"driver must be a synchronous neo4j.Driver, not {type(driver).__name__}.")
         positive_seconds(timeout, "timeout")
         whole_number(max_rows, "max_rows", most=10**9)
-        graph = Database(connect(None, None, driver, None), self._checks.optional_name(database, "database"))
-        sandbox.refuse_if_it_holds_memories(graph)
+        patience = self._backend.database.timeout
+        graph = Database(
+            connect(None, None, driver, None),
+            self._checks.optional_name(database, "database"),
+            patience,
+        )
         shown = self.similar(question, k, namespace)
-        described = self._checks.optional_text(schema, "schema") or graph.read(sandbox.schema_of)
+        with patiently():
+            described = self._checks.optional_text(schema, "schema") or graph.read(sandbox.schema_of)
         cypher = write_cypher(llm, self._prompt(prompt), question, described, shown)
         rows = sandbox.run_generated(graph, cypher, timeout, max_rows + 1)
         return CypherAnswer(

@@ -38,19 +38,33 @@ WHERE COUNT { (c)<-[:HAS_CYPHER]-() } = 1
 RETURN c.uid
 
 // name: holds_memories
-// This and the next two run on the caller's own database.
+// This and the rest run on the caller's own database.
 MATCH (n:GraphMem)
 RETURN true LIMIT 1
 
-// name: properties_by_label
-CALL db.schema.nodeTypeProperties() YIELD nodeType, propertyName
-RETURN nodeType AS type, collect(propertyName) AS names ORDER BY type
-UNION ALL
-CALL db.schema.relTypeProperties() YIELD relType, propertyName
-WITH relType, propertyName WHERE propertyName IS NOT NULL
-RETURN relType AS type, collect(propertyName) AS names ORDER BY type
+// name: links_to_memories
+MATCH (n:!GraphMem) WHERE EXISTS { (n)--(:GraphMem) }
+RETURN true LIMIT 1
+
+// name: functions
+SHOW FUNCTIONS YIELD name
+RETURN toLower(name)
+
+// name: properties
+CALL () {
+  MATCH (n:!GraphMem)
+  RETURN DISTINCT reduce(text = '', label IN labels(n) | text + ':`' + label + '`') AS type, keys(n) AS names
+  UNION ALL
+  MATCH (:!GraphMem)-[r]->(:!GraphMem) WHERE keys(r) <> []
+  RETURN DISTINCT ':`' + type(r) + '`' AS type, keys(r) AS names
+}
+UNWIND CASE names WHEN [] THEN [null] ELSE names END AS name
+WITH DISTINCT type, name ORDER BY name
+RETURN type, collect(name) AS names ORDER BY type
 
 // name: patterns
-CALL db.schema.visualization() YIELD nodes, relationships
-// Without the nodes, the relationships' ends arrive empty.
-RETURN relationships, nodes
+MATCH (a:!GraphMem)-[r]->(b:!GraphMem)
+WITH DISTINCT labels(a) AS starts, type(r) AS type, labels(b) AS ends
+UNWIND starts AS start
+UNWIND ends AS end
+RETURN DISTINCT '(:' + start + ')-[:' + type + ']->(:' + end + ')' AS pattern ORDER BY pattern

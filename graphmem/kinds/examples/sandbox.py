@@ -7,11 +7,12 @@ from typing import Any
 import neo4j
 from neo4j.exceptions import DriverError, Neo4jError
 
-from graphmem.core.errors import InvalidInput, QueryError
+from graphmem.core.errors import QueryError
 from graphmem.db.cypher_text import tokens
 from graphmem.db.database import Database, Tx, explained
 from graphmem.db.read_only import operators
 from graphmem.db.values import plain
+from graphmem.kinds.examples.confinement import Unconfinable, confined, has_open_paths
 
 _BEYOND_THE_GRAPH = re.compile(r"LoadCSV|Show|Terminate|ProcedureCall|Transaction")
 _INDEX_SEARCH = re.compile(r"db\.index\.(?:fulltext|vector)\.query(?:Nodes|Relationships)\(")
@@ -28,39 +29,42 @@ _BUILT_IN_NAMESPACES = {
 }
 
 
-def refuse_if_it_holds_memories(database: Database) -> None:
-    """A plan does not show all that a query reads, as in a nested pattern, so no query is safe there."""
-    if database.read(lambda tx: tx.value("examples.holds_memories")):
-        raise InvalidInput(
-            "That database holds graphmem's own nodes, so generated Cypher could read other users' memories. "
-            "Keep the graph to be queried in another database or on another server."
-        )
-
-
 def schema_of(tx: Tx) -> str:
-    properties = [
-        f"{row['type']} {{{', '.join(row['names'])}}}" for row in tx.run("examples.properties_by_label")
-    ]
-    patterns = sorted(
-        f"(:{link.start_node['name']})-[:{link.type}]->(:{link.end_node['name']})"
-        for link in tx.value("examples.patterns") or ()
-    )
-    return "\n".join([*properties, *patterns])
+    """Without graphmem's own nodes."""
+    properties = [f"{row['type']} {{{', '.join(row['names'])}}}" for row in tx.run("examples.properties")]
+    return "\n".join([*properties, *tx.column("examples.patterns")])
 
 
 def run_generated(database: Database, query: str, timeout: float, most_rows: int) -> list[dict[str, Any]]:
-    """The first rows, once the query's words and plan show that it only reads this graph."""
-
+    """The first rows, once the query's words and plan show that it only reads the caller's graph."""
     try:
         _check_words(query)
-        return _first_rows(database, query, timeout, most_rows)
+        return _first_rows(
+            database, database.read(lambda tx: _beside_memories(tx, query)), timeout, most_rows
+        )
     except QueryError as error:
         raise QueryError(f"{error} The LLM wrote: {' '.join(query.split()):.300}") from error
 
 
+def _beside_memories(tx: Tx, query: str) -> str:
+    if not tx.value("examples.holds_memories"):
+        return query
+    if has_open_paths(query) and tx.value("examples.links_to_memories"):
+        raise _refused("follow a path of any length in a graph that is linked to memories")
+    try:
+        return confined(query, set(tx.column("examples.functions")))
+    except Unconfinable as error:
+        raise _refused(str(error)) from None
+
+
 def _first_rows(database: Database, query: str, timeout: float, most_rows: int) -> list[dict[str, Any]]:
     # A session of its own, which fetches no more rows than are wanted.
-    opening = database.session(neo4j.READ_ACCESS, fetch_size=most_rows, notifications_min_severity="OFF")
+    opening = database.session(
+        neo4j.READ_ACCESS,
+        fetch_size=most_rows,
+        notifications_min_severity="OFF",
+        left=timeout + database.timeout,
+    )
     try:
         with opening as session:
             transaction = session.begin_transaction(timeout=timeout)

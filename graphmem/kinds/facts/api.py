@@ -25,7 +25,7 @@ from graphmem.knowledge.values import Value
 from graphmem.registry import lookup
 from graphmem.registry.groups import Group
 from graphmem.store import chunks
-from graphmem.store.checks import optional_flag
+from graphmem.store.checks import optional_flag, page
 from graphmem.store.owners import Locked
 from graphmem.text.names import is_quantity, name_key
 from graphmem.text.predicates import normalise_predicate
@@ -105,6 +105,8 @@ class Facts(Group):
         since: Time | None = None,
         until: Time | None = None,
         filter: Mapping[str, Any] | None = None,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> FactList:
         """The facts that hold at `as_of` (now), by what had been learned by `known_at` (now).
 
@@ -113,7 +115,9 @@ class Facts(Group):
         """
         options = Narrowing(object, type, value, since, until, filter)
         times = self._time_or_now(as_of, "as_of"), optional_instant(known_at, "known_at")
-        return FactList(_later_rivals_first(self._find(subject, predicate, project, *times, options)))
+        return FactList(_later_rivals_first(self._find(subject, predicate, project, *times, options)))[
+            page(limit, offset)
+        ]
 
     def history(
         self,
@@ -127,10 +131,12 @@ class Facts(Group):
         since: Time | None = None,
         until: Time | None = None,
         filter: Mapping[str, Any] | None = None,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> FactList:
         """Closed facts too, oldest first."""
         options = Narrowing(object, type, value, since, until, filter)
-        return FactList(self._find(subject, predicate, project, None, None, options))
+        return FactList(self._find(subject, predicate, project, None, None, options))[page(limit, offset)]
 
     def end(self, id: str | Fact, at: Time | None = None) -> Fact:
         """The fact stopped being true at that time (now). It stays in history."""
@@ -146,10 +152,10 @@ class Facts(Group):
             )
         )
 
-    def rulings(self) -> Results[Ruling]:
+    def rulings(self, *, limit: int | None = None, offset: int = 0) -> Results[Ruling]:
         """What the LLM tier added, confirmed, reworded, rejected or superseded, oldest first."""
         rows = self._read(lambda tx: tx.column("claims.rulings", owner=self._owner.key))
-        return Results([Ruling(**fields(row)) for row in rows], Ruling)
+        return Results([Ruling(**fields(row)) for row in rows], Ruling)[page(limit, offset)]
 
     def _get(self, locked: Locked, uid: str) -> Fact:
         lookup.kind_of(locked.tx, self._owner, uid, "fact")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Any
@@ -13,12 +13,14 @@ from graphmem.db.database import Tx
 from graphmem.db.values import fields
 from graphmem.inference.embedding import Vector
 from graphmem.kinds.items.namespaces import Namespace
-from graphmem.store import chunks
+from graphmem.store import chunks, queue, tags
 from graphmem.store.chunks import Chunk
 from graphmem.store.filters import matches
 from graphmem.store.owners import Locked
 
 KIND = "item"
+_FEW = 200
+_OVERFETCH = 4
 
 
 class StoredItem(Record):
@@ -62,6 +64,7 @@ def _put(locked: Locked, items: Sequence[NewItem]) -> None:
             namespace=list(item.namespace),
             key=item.key,
             value=item.value,
+            tags=tags_of(item.namespace, item.value),
             place=place,
             ttl_seconds=None if item.ttl is None else item.ttl.total_seconds(),
             expires_at=None if item.ttl is None else now + item.ttl,
@@ -70,7 +73,20 @@ def _put(locked: Locked, items: Sequence[NewItem]) -> None:
     ]
     locked.tx.run("items.put", owner_uid=locked.owner.uid, items=rows, now=now)
     chunks.delete_of(locked, [item.id for item in items])
-    chunks.write(locked, [chunk for item in items for chunk in item.chunks])
+    lanes = [(chunk, *lanes_of(item.namespace)) for item in items for chunk in item.chunks]
+    chunks.write(
+        locked, [replace(chunk, project_token=two, session_token=three) for chunk, two, three in lanes]
+    )
+
+
+def lanes_of(namespace: Sequence[str]) -> tuple[str, str]:
+    """The vector index can filter by two tokens. They stand for the first two labels, and the first three."""
+    return derived_id(*namespace[:2]), derived_id(*namespace[:3])
+
+
+def tags_of(namespace: Sequence[str], value: str) -> str:
+    prefixes = [derived_id(*namespace[:depth]) for depth in range(len(namespace) + 1)]
+    return " ".join([*prefixes, tags.tags_of(KIND, value) or ""])
 
 
 def get(tx: Tx, ids: Collection[str], now: datetime) -> dict[str, StoredItem]:
@@ -87,21 +103,44 @@ def search(
     wanted: Mapping[str, Any],
     offset: int,
     limit: int,
+    filtered_index: bool,
 ) -> list[StoredItem]:
-    """Nearest first, by an exact scan; then the items with no vector, oldest first."""
+    """Nearest first; then the items with no vector, oldest first.
+
+    A few are scored exactly, and so are many if the index finds too few that pass.
+    """
+    given: dict[str, Any] = {"prefix": _path(prefix), "now": now.astimezone(UTC), "vector": vector}
+    is_indexed = (
+        bool(vector or wanted)
+        and tx.value("items.count", limit=_FEW + 1, **given) > _FEW
+        and not queue.waits_for(tx, tags.JOB)
+    )
+    if is_indexed and vector and offset + limit <= _FEW:
+        depth = {"filtered": 0, "two_labels": 2, "three_labels": 3}
+        options = [name for name, least in depth.items() if filtered_index and len(prefix) >= least]
+        most = _OVERFETCH * (offset + limit + 10)
+        rows = tx.run("items.nearest", options, lanes=list(lanes_of(prefix)), limit=most, **given)
+        if len(found := _page(tx, rows, wanted, slice(offset, offset + limit), now)) == limit:
+            return found
+    lucene = is_indexed and tags.lucene_for(KIND, wanted)
     rows = tx.run(
         "items.search",
-        [name for name, given in {"vector": vector, "values": wanted}.items() if given],
-        prefix=_path(prefix),
-        now=now.astimezone(UTC),
-        vector=vector,
+        [name for name, holds in {"vector": vector, "values": wanted, "tagged": lucene}.items() if holds],
+        lucene=f"+tags:{derived_id(*prefix)} {lucene}",
         offset=offset,
         limit=limit,
+        **given,
     )
-    if not wanted:
-        return [StoredItem(**fields(row["item"]), score=_cosine(row["score"])) for row in rows]
+    if wanted:
+        return _page(tx, rows, wanted, slice(offset, offset + limit), now)
+    return [StoredItem(**fields(row["item"]), score=_cosine(row["score"])) for row in rows]
+
+
+def _page(
+    tx: Tx, rows: list[dict[str, Any]], wanted: Mapping[str, Any], page: slice, now: datetime
+) -> list[StoredItem]:
     passing = ((row["uid"], row["score"]) for row in rows if matches(json.loads(row["value"]), wanted))
-    scores = dict(islice(passing, offset, offset + limit))
+    scores = dict(islice(passing, page.start, page.stop))
     return [
         item.model_copy(update={"score": _cosine(scores[uid])}) for uid, item in get(tx, scores, now).items()
     ]

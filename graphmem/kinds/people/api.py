@@ -14,6 +14,7 @@ from graphmem.registry import indexing
 from graphmem.registry.groups import Group
 from graphmem.registry.indexing import entry_for
 from graphmem.store import owners
+from graphmem.store.checks import page
 from graphmem.store.owners import Locked
 
 
@@ -35,15 +36,19 @@ class Friends(Group):
             friend, lambda locked: store.end_friendship(locked, user, moment), create=False
         )
 
-    def list(self, as_of: Time | None = None) -> Results[Friendship]:
+    def list(
+        self, as_of: Time | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> Results[Friendship]:
         """Those that hold at `as_of` (now)."""
         moment = self._time_or_now(as_of, "as_of")
         return Results(
             [each for each in self.history() if holds_at(each.valid_from, each.valid_to, moment)], Friendship
-        )
+        )[page(limit, offset)]
 
-    def history(self) -> Results[Friendship]:
-        return Results(self._read(lambda tx: store.friendships(tx, self._owner)), Friendship)
+    def history(self, *, limit: int | None = None, offset: int = 0) -> Results[Friendship]:
+        return Results(self._read(lambda tx: store.friendships(tx, self._owner)), Friendship)[
+            page(limit, offset)
+        ]
 
     def _friend(self, user: str) -> Owner:
         if self._checks.name(user, "The friend's user id") == self._owner.name:
@@ -81,8 +86,17 @@ class Events(Group):
         self._write(lambda locked: indexing.create(locked, "event", event, "ATTENDED", entry))
         return event
 
-    def list(self, since: Time | None = None, until: Time | None = None) -> Results[Event]:
+    def list(
+        self,
+        since: Time | None = None,
+        until: Time | None = None,
+        *,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Results[Event]:
         """Oldest first, within [since, until)."""
         start, end = optional_instant(since, "since"), optional_instant(until, "until")
         found = self._read(lambda tx: store.events(tx, self._owner))
-        return Results([event for event in found if holds_at(start, end, event.at)], Event)
+        return Results([event for event in found if holds_at(start, end, event.at)], Event)[
+            page(limit, offset)
+        ]

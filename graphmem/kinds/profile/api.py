@@ -7,6 +7,7 @@ from graphmem.kinds.profile.prose import refresh_profile
 from graphmem.knowledge import profile
 from graphmem.knowledge.records import ProfileVersion
 from graphmem.registry.groups import Group
+from graphmem.store.checks import page
 
 
 class Profile(Group):
@@ -22,9 +23,11 @@ class Profile(Group):
         self._catch_up()
         return self._read(lambda tx: profile.get(tx, self._owner, moment))
 
-    def history(self) -> Results[ProfileVersion]:
+    def history(self, *, limit: int | None = None, offset: int = 0) -> Results[ProfileVersion]:
         self._catch_up()
-        return Results(self._read(lambda tx: profile.history(tx, self._owner)), ProfileVersion)
+        return Results(self._read(lambda tx: profile.history(tx, self._owner)), ProfileVersion)[
+            page(limit, offset)
+        ]
 
     def refresh(self, *, background: bool = False) -> ProfileVersion | None:
         """Writes the profile from the facts now, and keeps doing so until the next `set`.

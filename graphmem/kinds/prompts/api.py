@@ -20,7 +20,7 @@ from graphmem.kinds.prompts.records import (
     next_version,
 )
 from graphmem.registry.groups import Group
-from graphmem.store.checks import optional_flag, several, whole_number
+from graphmem.store.checks import optional_flag, page, several, whole_number
 from graphmem.store.owners import Locked
 
 _CONTENT = {"system_prompt", "user_prompt", "parameters"}
@@ -99,15 +99,15 @@ class Prompts(Group):
         name = self.get(name, label=label).name
         self._write(lambda locked: store.set_label(locked, name, label, None))
 
-    def list(self) -> Results[PromptVersion]:
+    def list(self, *, limit: int | None = None, offset: int = 0) -> Results[PromptVersion]:
         """The newest version of each prompt, by name."""
         return Results(
             self._read(lambda tx: [store.current(tx, name) for name in store.names(tx)]), PromptVersion
-        )
+        )[page(limit, offset)]
 
-    def history(self, name: str) -> Results[PromptVersion]:
+    def history(self, name: str, *, limit: int | None = None, offset: int = 0) -> Results[PromptVersion]:
         name = self._checks.name(name, "name")
-        return Results(self._read(lambda tx: store.history(tx, name)), PromptVersion)
+        return Results(self._read(lambda tx: store.history(tx, name)), PromptVersion)[page(limit, offset)]
 
     def diff(self, name: str, old: int | None = None, new: int | None = None) -> PromptDiff:
         """A unified diff. `new` is the newest version by default, and `old` the one before `new`."""
@@ -145,10 +145,14 @@ class Prompts(Group):
         self._backend.write(owner, lambda locked: store.add_feedback(locked, given))
         return given
 
-    def list_feedback(self, name: str, version: int | None = None) -> Results[Feedback]:
+    def list_feedback(
+        self, name: str, version: int | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> Results[Feedback]:
         """Oldest first, from every user: on all versions, or on one."""
         self.get(name, version=version)
-        return Results(self._read(lambda tx: store.feedback_on(tx, name, version)), Feedback)
+        return Results(self._read(lambda tx: store.feedback_on(tx, name, version)), Feedback)[
+            page(limit, offset)
+        ]
 
     def optimize(
         self,

@@ -16,7 +16,7 @@ from graphmem.kinds.sessions.window import (
 from graphmem.messages import store as messages
 from graphmem.messages.records import Message
 from graphmem.registry.groups import Group, Services
-from graphmem.store.checks import whole_number
+from graphmem.store.checks import page, whole_number
 
 _SHARE_OF_SUMMARY = 3
 _SHARE_OF_SYSTEM_PROMPT = 3
@@ -29,9 +29,12 @@ class SessionMemory(Group):
         super().__init__(services, owner)
         self.name = self._checks.name(name, "session")
 
-    def messages(self) -> Results[Message]:
+    def messages(self, *, limit: int | None = None, offset: int = 0) -> Results[Message]:
         """In the order in which they were said."""
-        return Results(self._read(lambda tx: messages.in_session(tx, self._owner, self.name)), Message)
+        wanted = page(limit, offset)
+        return Results(
+            self._read(lambda tx: messages.page_of_session(tx, self._owner, self.name, wanted)), Message
+        )
 
     def window(self, budget: int = 2000) -> Window:
         """Input for a chat model, within `budget` tokens: a summary of the older turns, then the newest.
@@ -72,9 +75,11 @@ class SessionMemory(Group):
         self._services.queue_job(self._owner, "summary", session=self.name)
         return next(reversed(self.summaries()), None)
 
-    def summaries(self) -> Results[Summary]:
+    def summaries(self, *, limit: int | None = None, offset: int = 0) -> Results[Summary]:
         """Every version of the summary, oldest first."""
-        return Results(self._read(lambda tx: store.history(tx, self._owner, self.name)), Summary)
+        return Results(self._read(lambda tx: store.history(tx, self._owner, self.name)), Summary)[
+            page(limit, offset)
+        ]
 
     def _summarize(self, leaving: list[str]) -> Summary | None:
         return summarize(self._services, self._owner, self.name, leaving)

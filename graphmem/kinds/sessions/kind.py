@@ -88,7 +88,7 @@ SUMMARY = Kind(
     core_memory=CoreMemory(_query, _sections),
     drawn=Drawn(2.5, 0.6, plural="summaries", closed_as="replaced"),
     exported=Exported(chain_heads=("HAS_SUMMARY",)),
-    maintained=Maintained(messages_each=10, before_session_expires=summarize),
+    maintained=Maintained(messages_each=10, remnants="summaries.remnants", before_session_expires=summarize),
     jobs={"summary": summarize},
     from_messages=_from_messages,
 )

@@ -36,3 +36,11 @@ MATCH (v:GraphMem {series: $series})
 WHERE ($as_of IS NULL OR v.at.epochMillis <= $as_of.epochMillis)
   AND ($known_at IS NULL OR v.valid_from <= $known_at)
 RETURN properties(v) AS summary ORDER BY v.position DESC LIMIT 1
+
+// name: remnants
+// A session stands for about a hundred messages.
+MATCH (s:GraphMem {owner: $owner, kind: 'session'})
+WHERE NOT EXISTS { (s)-[:HAS_MESSAGE]->() } AND NOT EXISTS { (s)-[:HAS_SUMMARY]->()<-[:PART_OF]-() }
+WITH s ORDER BY s.last_at.epochMillis DESC SKIP $keep / 100 + 1
+UNWIND [s.uid] + COLLECT { MATCH (s)-[:HAS_SUMMARY]->()-[:PREVIOUS*0..]->(version) RETURN version.uid } AS uid
+RETURN uid

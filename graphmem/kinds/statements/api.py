@@ -11,7 +11,7 @@ from graphmem.kinds.statements.reading import calibrations_for
 from graphmem.kinds.statements.records import STATEMENT_KINDS, Statement, StatementKind
 from graphmem.registry import lookup
 from graphmem.registry.groups import Group
-from graphmem.store.checks import optional_flag
+from graphmem.store.checks import optional_flag, page
 from graphmem.store.owners import Locked
 from graphmem.text.chunking import CHUNK_BYTES
 
@@ -64,26 +64,37 @@ class Statements(Group):
 
         return self._write(write)
 
-    def history(self, kind: StatementKind | None = None) -> Results[Statement]:
+    def history(
+        self, kind: StatementKind | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> Results[Statement]:
         """Those that have ended too, oldest first."""
         wanted = STATEMENT_KINDS if kind is None else [_known(kind)]
         found = self._read(lambda tx: store.list_all(tx, self._owner))
-        return Results([each for each in found if each.kind in wanted], Statement)
+        return Results([each for each in found if each.kind in wanted], Statement)[page(limit, offset)]
 
-    def upcoming(self, as_of: Time | None = None) -> Results[Statement]:
+    def upcoming(
+        self, as_of: Time | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> Results[Statement]:
         """The plans and appointments with a date that is not over at `as_of` (now), soonest first."""
         moment = self._time_or_now(as_of, "as_of")
         ahead = [
             each for each in self.list(as_of=moment) if each.due and (each.valid_to or each.due > moment)
         ]
-        return Results(sorted(ahead, key=lambda each: each.due or moment), Statement)
+        return Results(sorted(ahead, key=lambda each: each.due or moment), Statement)[page(limit, offset)]
 
-    def list(self, kind: StatementKind | None = None, as_of: Time | None = None) -> Results[Statement]:
+    def list(
+        self,
+        kind: StatementKind | None = None,
+        as_of: Time | None = None,
+        *,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Results[Statement]:
         """Those that hold at `as_of` (now), oldest first. One that was repeated has several sources."""
         moment = self._time_or_now(as_of, "as_of")
         return Results(
             [each for each in self.history(kind) if holds_at(each.at, each.valid_to, moment)], Statement
-        )
+        )[page(limit, offset)]
 
     def retract(self, id: str | Statement) -> None:
         """It never held, so it leaves history too. Its messages stay, marked as outdated."""

@@ -13,6 +13,7 @@ from graphmem.registry import lookup
 from graphmem.registry.groups import Group
 from graphmem.registry.indexing import entry_for
 from graphmem.store import nodes
+from graphmem.store.checks import page
 from graphmem.store.owners import Locked
 
 
@@ -68,16 +69,20 @@ class Tasks(Group):
         uid = self._checks.id(id)
         return self._read(lambda tx: self._get(tx, uid))
 
-    def list(self, project: str | None = None) -> Results[Task]:
+    def list(self, project: str | None = None, *, limit: int | None = None, offset: int = 0) -> Results[Task]:
         """Oldest first, those that are done too."""
         project = self._checks.optional_name(project, "project")
         found = self._read(lambda tx: store.list_all(tx, self._owner))
-        return Results([task for task in found if project in (None, task.project)], Task)
+        return Results([task for task in found if project in (None, task.project)], Task)[page(limit, offset)]
 
-    def ready(self, project: str | None = None) -> Results[Task]:
+    def ready(
+        self, project: str | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> Results[Task]:
         """The open tasks with no open subtask, and no open dependency of their own or of a parent's."""
         project = self._checks.optional_name(project, "project")
-        return Results([task for task in ready(self.list()) if project in (None, task.project)], Task)
+        return Results([task for task in ready(self.list()) if project in (None, task.project)], Task)[
+            page(limit, offset)
+        ]
 
     def _get(self, tx: Tx, uid: str) -> Task:
         return lookup.one(store.load, tx, self._owner, uid, "task")

@@ -14,7 +14,7 @@ from graphmem.kinds.tool_calls.drafts import KEYS, args_of, chunks_for, draft_of
 from graphmem.kinds.tool_calls.records import LedgerStats, ToolCall, ToolConflict
 from graphmem.lifecycle import archive
 from graphmem.registry.groups import Group
-from graphmem.store.checks import checked, whole_number
+from graphmem.store.checks import checked, page
 
 
 class ToolCalls(Group):
@@ -73,8 +73,9 @@ class ToolCalls(Group):
         session: str | None = None,
         since: Time | None = None,
         limit: int | None = None,
+        offset: int = 0,
     ) -> Results[ToolCall]:
-        """Oldest first, failures too. `limit` keeps the newest so many."""
+        """Oldest first, failures too. `limit` and `offset` count back from the newest."""
         having = {
             "tool": self._checks.optional_name(tool, "tool"),
             "args_hash": None if args is None else store.args_hash(args_of(self._checks, args)),
@@ -82,20 +83,27 @@ class ToolCalls(Group):
             "session": self._checks.optional_name(session, "session"),
         }
         start = optional_instant(since, "since")
-        last = None if limit is None else whole_number(limit, "limit", most=10**9)
+        last = page(limit, offset)
         return Results(
             self._whole(self._read(lambda tx: store.history(tx, self._owner, start, last, **having))),
             ToolCall,
         )
 
-    def conflicts(self, tool: str | None = None, *, project: str | None = None) -> Results[ToolConflict]:
+    def conflicts(
+        self,
+        tool: str | None = None,
+        *,
+        project: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Results[ToolConflict]:
         """The calls that gave different results for the same arguments."""
         tool = self._checks.optional_name(tool, "tool")
         project = self._checks.optional_name(project, "project")
         found = self._read(lambda tx: store.conflicts(tx, self._owner, tool, project))
         return Results(
             [each.model_copy(update={"calls": self._whole(each.calls)}) for each in found], ToolConflict
-        )
+        )[page(limit, offset)]
 
     def stats(self, *, project: str | None = None) -> LedgerStats:
         project = self._checks.optional_name(project, "project")

@@ -40,6 +40,9 @@ TOOL_CALL = Kind(
         shorten=_drop_results,
     ),
     maintained=Maintained(
-        bulky="tool_calls.bulky", messages_each=1, expired_with_messages="tool_calls.expired"
+        bulky="tool_calls.bulky",
+        messages_each=1,
+        remnants="tool_calls.remnants",
+        expired_with_messages="tool_calls.expired",
     ),
 )

@@ -97,12 +97,12 @@ def load(tx: Tx, owner: Owner, ids: Collection[str], most_bytes: int | None = No
 
 
 def history(
-    tx: Tx, owner: Owner, since: datetime | None, last: int | None, **having: str | None
+    tx: Tx, owner: Owner, since: datetime | None, last: slice, **having: str | None
 ) -> list[ToolCall]:
     """`having` holds `tool`, `args_hash`, `project` and `session`. None matches anything."""
     start = (since or DISTANT_PAST).astimezone(UTC)
-    options = ["last"] if last else []
-    rows = tx.column("tool_calls.history", options, owner_uid=owner.uid, since=start, last=last, **having)
+    bounds = {"skip": last.start, "limit": last.stop - last.start}
+    rows = tx.column("tool_calls.history", owner_uid=owner.uid, since=start, **bounds, **having)
     return [as_call(fields(row)) for row in reversed(rows)]
 
 

@@ -65,7 +65,7 @@ WHERE ($tool IS NULL OR c.tool = $tool) AND ($project IS NULL OR c.project = $pr
   AND ($args_hash IS NULL OR c.args_hash = $args_hash) AND ($session IS NULL OR c.session = $session)
   AND c.at >= $since
 WITH c ORDER BY c.at DESC, c.recorded_at DESC, c.turn DESC, c.position DESC
-LIMIT $last // if: last
+SKIP $skip LIMIT $limit
 RETURN properties(c)
 
 // name: conflicts
@@ -136,3 +136,7 @@ MATCH (c:GraphMem {owner: $owner, kind: 'tool_call'})
 WHERE c.uid > $after AND c.result IS NOT NULL AND c.text ENDS WITH '…' AND EXISTS { (c)<-[:PART_OF]-() }
 WITH c ORDER BY c.uid LIMIT $limit
 RETURN properties(c)
+
+// name: remnants
+MATCH (c:GraphMem {owner: $owner, kind: 'tool_call'}) WHERE NOT c:Chunk AND NOT EXISTS { (c)<-[:PART_OF]-() }
+RETURN c.uid ORDER BY c.recorded_at.epochMillis DESC, c.at.epochMillis DESC SKIP $keep

@@ -23,7 +23,7 @@ from graphmem.knowledge.declarations import DeclaredType, Types
 from graphmem.knowledge.records import EntityRecord, RecordList
 from graphmem.registry.groups import Group
 from graphmem.registry.kind import When
-from graphmem.store.checks import optional_flag, whole_number
+from graphmem.store.checks import optional_flag, page
 from graphmem.store.owners import Locked
 
 _BATCH = 500
@@ -120,8 +120,7 @@ class Records(Group):
         `where` takes the operators of a metadata filter. A relation is compared with its object's key.
         """
         when, project = self._when(as_of, known_at), self._checks.optional_name(project, "project")
-        start = whole_number(offset, "offset", least=0)
-        page = slice(start, None if limit is None else start + whole_number(limit, "limit"))
+        wanted = page(limit, offset)
 
         def read(tx: Tx) -> RecordList:
             declared = types.load(tx)
@@ -146,7 +145,7 @@ class Records(Group):
             }
             found = {uid: own for uid, own in fields.items() if are_met(conditions, own)}
             ids = _ordered(found, order or kind.key or "", descending=(order_by or "").startswith("-"))
-            return RecordList(reading.load(tx, self._owner, ids[page], when, declared))
+            return RecordList(reading.load(tx, self._owner, ids[wanted], when, declared))
 
         return self._read(read)
 

@@ -16,6 +16,7 @@ from graphmem.knowledge.declarations import (
 )
 from graphmem.registry.groups import Group
 from graphmem.store import nodes
+from graphmem.store.checks import page
 from graphmem.store.owners import Locked
 
 
@@ -41,8 +42,8 @@ class DeclaredTypes(Group):
         """By its class or its name."""
         return self._read(types.load).named(type)
 
-    def list(self) -> Results[DeclaredType]:
-        return Results(self._read(types.load).all.values(), DeclaredType)
+    def list(self, *, limit: int | None = None, offset: int = 0) -> Results[DeclaredType]:
+        return Results(self._read(types.load).all.values(), DeclaredType)[page(limit, offset)]
 
     def remove(self, type: Any) -> None:
         """Refused while it has records, or another type refers to it."""

@@ -1,10 +1,10 @@
 """How surely a word of a question means a predicate or a type."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 import numpy as np
 
+from graphmem.core.caches import cache_of_words
 from graphmem.inference.embedding import Embedder
 from graphmem.text.terms import terms
 
@@ -70,7 +70,7 @@ class Affinities:
         return _ANY_WORD + _BY_MEANING * min(self._nearness[label][word], 1)
 
 
-@lru_cache(maxsize=2048)
+@cache_of_words(2048)
 def _vector(embedder: Embedder, label: str) -> np.ndarray:
     return np.array(embedder.documents([label])[0], np.float32)
 

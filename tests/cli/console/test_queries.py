@@ -110,7 +110,7 @@ class TestOnTheDemo:
 
     def test_each_file_runs_as_it_stands_and_in_the_console(self, server, script, cli, story):
         values = {"user": "alice", "fact": story.home, "from": story.home, "to": story.relatives_employer}
-        assert len(ready_made()) == 8
+        assert len(ready_made()) == 9
         for name, query in ready_made().items():
             bound = query.bind({}, values)
             count = len(server.query((FILES / f"{name}.cypher").read_text(), **bound))

@@ -93,4 +93,4 @@ def test_bash_completes_commands_and_query_names():
         try queries run fact; echo "${{COMPREPLY[@]}}"
     """
     printed = subprocess.check_output([shutil.which("bash"), "-c", program], text=True)
-    assert printed.splitlines() == ["doctor", "fact_sources facts_as_of"]
+    assert printed.splitlines() == ["doctor documents", "fact_sources facts_as_of"]

@@ -69,7 +69,10 @@ def test_a_space_is_read_only_by_naming_it(memory, alice, server):
     assert (alice.recall("leave"), memory.spaces(), memory.users()) == ([], ["staff"], [])
     hit = alice.recall("How many days of leave?", shared=["staff"], filter={"year": 2025})[0]
     assert (hit.kind, hit.record.heading, hit.record) == ("document", "Handbook > Leave", space.get(hit.id))
-    assert "[handbook, Handbook > Travel] Book trains" in alice.context("trains", shared="staff").text
+    assert (
+        "handbook, Handbook > Travel, in the space staff] Book trains"
+        in alice.context("trains", shared="staff").text
+    )
     assert server.count("(:Section)-[:MENTIONS]->(:Entity {name: 'Odile Marsh'})") == 1
     with pytest.raises(NotFound):
         alice.forget(hit.record.document_id)
@@ -83,7 +86,7 @@ def test_a_changed_document_replaces_the_old_one(memory, server, tmp_path):
     file.write_text("# Leave\nStaff get 30 days.")
     second = space.add_document(file)
     assert space.documents() == [second]
-    assert (second.id, server.holding("Odile"), server.holding("28 days")) == (first.id, [], [])
+    assert (second.id, [each.get("version") for each in server.holding("28 days")]) == (first.id, [1])
     namesake.parent.mkdir()
     namesake.write_text("Another book.")
     space.add_document(namesake)

@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -101,7 +102,7 @@ def test_a_large_result_is_kept_whole_and_only_its_digest_is_embedded(open_memor
     assert max(map(len, seen)) < 1000
     [hit] = alice.recall("harbour log")
     assert (hit.kind, hit.record.result_omitted) == ("tool_call", True)
-    assert "dump({}) returned harbour" in alice.context("harbour").text
+    assert re.search("call of dump.*harbour", alice.context("harbour").text)
     with pytest.raises(LimitExceeded):
         alice.tool_calls.record("dump", {}, output * 2)
 
