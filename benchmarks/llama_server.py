@@ -25,7 +25,7 @@ MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 @contextmanager
-def served(model: str = MODEL) -> Iterator[ChatOpenAI]:
+def served(model: str = MODEL, *options: str) -> Iterator[ChatOpenAI]:
     """`model` is a GGUF file, or the name of a SmolLM2 model, which is converted once."""
     programs = (
         fetch_once("llama.cpp", "llama.cpp", lambda job: conda.install(["llama.cpp * cpu*"], job)) / "bin"
@@ -49,6 +49,7 @@ def served(model: str = MODEL) -> Iterator[ChatOpenAI]:
         4096,
         "-np",
         1,
+        *options,
     ]
     with subprocess.Popen(
         list(map(str, command)), env=os.environ | {"LLAMA_API_KEY": key}, stderr=subprocess.DEVNULL

@@ -13,7 +13,7 @@ from graphmem import GraphMemory, Policy, UserMemory
 
 _DAYS = 365
 _SESSIONS_A_DAY = 4
-_KINDS = ("message", "chunk", "fact", "claim", "entity", "session", "summary")
+_LABELS = "MATCH (n) UNWIND labels(n) AS label RETURN label, count(*) AS nodes ORDER BY label"
 
 
 def live_a_day(user: UserMemory, day: int, writes: int, chance: random.Random) -> None:
@@ -26,6 +26,9 @@ def live_a_day(user: UserMemory, day: int, writes: int, chance: random.Random) -
         for n in range(writes)
     ]
     user.add(turns, background=True)
+    user.tool_calls.record_many(
+        {"tool": "look", "args": [day, n], "result": n} for n in range(writes * 2 // 3)
+    )
 
 
 def report(memory: GraphMemory, day: int, queries: list[str]) -> None:
@@ -35,10 +38,9 @@ def report(memory: GraphMemory, day: int, queries: list[str]) -> None:
         "control": lambda _: memory.cypher("UNWIND range(1, 20000) AS n RETURN sum(n)"),
     }
     times = {name: p50(each) for name, each in interleaved(works, queries).items()}
-    held = {(each.kind, each.tier): each.records for each in memory.stats().holdings}
-    counts = ", ".join(f"{kind} {held.get((kind, 'hot'), 0)}" for kind in _KINDS)
+    counts = ", ".join(f"{row['label']} {row['nodes']}" for row in memory.cypher(_LABELS))
     print(
-        f"day {day}: {counts}, archived {held.get(('message', 'cold'), 0)}; "
+        f"day {day}: {counts}; "
         f"recall p50 {times['recall']:.1f} ms "
         f"(control {times['control']:.1f}); worker {psutil.Process().memory_info().rss / 1e6:.0f} MB",
         flush=True,
@@ -48,12 +50,13 @@ def report(memory: GraphMemory, day: int, queries: list[str]) -> None:
 def main() -> None:
     arguments = parser(__doc__, data=False)
     arguments.add_argument("--writes", type=int, default=50_000)
-    writes = -(-arguments.parse_args().writes // _DAYS)
+    total = arguments.parse_args().writes
+    writes = -(-total // _DAYS)
     chance, now = random.Random(0), datetime(2026, 1, 1, tzinfo=UTC)
     options: dict[str, Any] = {
         "embedder": FastEmbedder(),
         "extractor": filler.FillerExtractor(),
-        "policy": Policy.bounded(),
+        "policy": Policy.bounded(max_messages=total // 5, maintain_every=total // 50),
     }
     with temporary_store(clock=lambda: now, **options) as memory:
         user = memory.user("u")

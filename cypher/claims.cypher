@@ -41,16 +41,21 @@ WITH wanted, [n IN nodes WHERE whole OR n.value_key IN wanted.values] AS nodes
 // New claims from $since on change only the facts that hold then or later: the tail. To derive it again takes the
 // claims of the facts that overlap it. News, and an ending that was said, reach further back.
 WITH wanted, nodes, $since IS NOT NULL AND size(nodes) > 40
-  AND none(n IN nodes WHERE n.is_news OR (n.stance = 'end' AND n.thread IS NOT NULL)) AS is_tail
+  AND none(n IN nodes WHERE coalesce(n.is_news OR (n.stance = 'end' AND n.thread IS NOT NULL), false)) AS is_tail
 WITH *, [f IN nodes WHERE f:Fact AND (NOT is_tail OR coalesce(f.valid_to.epochMillis >= $since, true))] AS facts
 WITH *, CASE WHEN is_tail THEN reduce(first = $since, start IN [f IN facts | coalesce(f.valid_from.epochMillis, -9e15)] |
   CASE WHEN start < first THEN start ELSE first END) END AS overlap
 RETURN wanted.series AS series, is_tail,
        COLLECT {
          UNWIND nodes AS n
-         UNWIND CASE WHEN n:Claim AND (NOT is_tail OR coalesce(n.valid_from, n.said_at).epochMillis >= $since) THEN [n]
-                     WHEN is_tail AND n:Fact AND coalesce(n.valid_to.epochMillis >= overlap, true)
-                     THEN [(n)-[:SUPPORTED_BY|ENDED_BY]->(c) | c] ELSE [] END AS c
+         CALL (n, is_tail, overlap) {
+           WITH * WHERE n:Claim AND (NOT is_tail OR coalesce(n.valid_from, n.said_at).epochMillis >= $since)
+           RETURN n AS c
+           UNION ALL
+           WITH * WHERE is_tail AND n:Fact AND coalesce(n.valid_to.epochMillis >= overlap, true)
+           MATCH (n)-[:SUPPORTED_BY|ENDED_BY]->(c)
+           RETURN c
+         }
          WITH DISTINCT c
          RETURN c {.*, names: [(c)-[name:NAMES]->(e) | {role: name.role, uid: e.uid, name: e.name}]}
        } AS claims,
@@ -89,6 +94,12 @@ RETURN DISTINCT c.uid
 UNWIND $uids AS uid
 MATCH (c:GraphMem {uid: uid}) WHERE c.retracted_at IS NULL
 SET c.retracted_at = $now, c.retracted_by = $by
+
+// name: undo_corrections
+MATCH (c:GraphMem {owner: $owner, kind: 'claim'}) WHERE c.added_for = $fact OR c.retracted_for = $fact
+FOREACH (retracted IN CASE c.retracted_for WHEN $fact THEN [c] ELSE [] END |
+  REMOVE c.retracted_for, c.retracted_at, c.retracted_by)
+RETURN c.uid AS uid, c.added_for = $fact AS was_added
 
 // name: caller_retracted
 RETURN EXISTS {

@@ -142,8 +142,24 @@ RETURN m.uid
 
 // name: sessions
 MATCH (:GraphMem {uid: $owner_uid})-[:HAS_SESSION]->(s:GraphMem)
+WITH s ORDER BY s.started_at.epochMillis, s.name // unless: newest_first
+WITH s ORDER BY s.last_at.epochMillis DESC, s.name // if: newest_first
+SKIP $skip LIMIT $limit
 RETURN s {.uid, .name, .started_at, .last_at, message_count: COUNT { (s)-[:HAS_MESSAGE]->() }}
-ORDER BY s.started_at.epochMillis, s.name
+
+// name: notes
+MATCH (:GraphMem {uid: $owner_uid})-[:HAS_NOTE]->(m:GraphMem)
+WITH m ORDER BY m.at.epochMillis DESC, m.recorded_at DESC, m.turn DESC SKIP $skip LIMIT $limit
+RETURN
+// include: messages.record
+
+// name: pin
+// What it was kept as before waits beside it.
+UNWIND $uids AS uid
+MATCH (m:GraphMem {uid: uid}) WHERE m:Message AND m.owner = $owner AND (m.retention = 'pinned') <> $pinned
+WITH m, m.retention AS retention, m.ttl_seconds AS ttl, m.retention_before AS before, m.ttl_before AS ttl_before
+SET m += CASE WHEN $pinned THEN {retention: 'pinned', ttl_seconds: null, retention_before: retention, ttl_before: ttl, wording: null}
+  ELSE {retention: coalesce(before, 'long_term'), ttl_seconds: ttl_before, retention_before: null, ttl_before: null} END
 
 // name: session
 UNWIND $uids AS uid

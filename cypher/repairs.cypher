@@ -53,6 +53,9 @@ RETURN asked.message AS message, COLLECT {
   MATCH (node)-[:PART_OF]->(f)
   WHERE NOT f.negated AND coalesce(f.project, '') = coalesce(asked.project, '')
     AND coalesce(f.valid_from.epochSeconds * 1000000 <= asked.at, true)
-    AND coalesce(asked.at < f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond, true)
+    // A message that is read again meets the facts as they were before it.
+    AND f.recent_sources <> [asked.message]
+    AND (coalesce(asked.at < f.valid_to.epochSeconds * 1000000 + f.valid_to.microsecond, true)
+      OR EXISTS { (f)-[:ENDED_BY]->(c) WHERE c.message = asked.message })
   RETURN f {.subject, .predicate, .object, measure: f.exclusive} ORDER BY f.at.epochMillis
 } AS facts

@@ -7,7 +7,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeAlias, TypeVa
 
 from graphmem.api.memory import GraphMemory
 from graphmem.api.offloading import off_loop
-from graphmem.api.user import UserMemory
+from graphmem.api.owned import OwnedMemory
 from graphmem.core.errors import InvalidInput
 from graphmem.core.forks import finish_before_fork
 from graphmem.store.backend import Backend
@@ -87,6 +87,6 @@ def synchronous(memory: AnyMemory) -> GraphMemory:
     return memory.sync if isinstance(memory, MemoryFacade) else memory
 
 
-def backend_of(memory: AnyMemory | UserMemory) -> Backend:
+def backend_of(memory: AnyMemory | OwnedMemory) -> Backend:
     """For the ways in that keep nodes of their own, such as LangGraph's saver."""
-    return (memory if isinstance(memory, UserMemory) else synchronous(memory))._backend
+    return (memory if isinstance(memory, OwnedMemory) else synchronous(memory))._backend

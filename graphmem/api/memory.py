@@ -25,11 +25,11 @@ from graphmem.kinds.typed.declaring import DeclaredTypes
 from graphmem.knowledge.updates import follow_policy
 from graphmem.lifecycle import exporting, integrity, reembedding, restoring
 from graphmem.registry.discovery import registered
-from graphmem.store import owners
+from graphmem.store import owners, queue
 from graphmem.store.backend import Backend, build_embedder
 from graphmem.store.checks import page, positive_seconds
 from graphmem.store.policy import Policy
-from graphmem.store.reports import MaintenanceReport, Stats, Violation
+from graphmem.store.reports import MaintenanceReport, QueueState, Stats, Violation
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -152,6 +152,10 @@ class GraphMemory:
     def maintain(self, dry_run: bool = False) -> MaintenanceReport:
         """Promotes, merges, archives and deletes as the policy says, for every owner."""
         return self._services.maintain(self._backend.read(owners.everyone), dry_run=dry_run)
+
+    def queue(self) -> QueueState:
+        """What waits, and what has failed. Unlike `stats`, it is quick on any store."""
+        return self._backend.read(queue.state)
 
     def stats(self) -> Stats:
         """Counts the whole store. Latencies are those of this object's own calls."""

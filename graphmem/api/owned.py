@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack, cast
 
 from graphmem.api.services import Services
 from graphmem.core.caches import forget_cached_words
@@ -32,7 +32,7 @@ from graphmem.recall.context import Composition, hits_for, reserved_places
 from graphmem.recall.core_memory import core_memory
 from graphmem.recall.question import is_follow_up, with_turns_before
 from graphmem.recall.ranking.ranking import Ranking
-from graphmem.recall.results import Context, Hit, Hits
+from graphmem.recall.results import Context, ContextPreview, Hit, Hits
 from graphmem.recall.scope import CHANNELS, RELEVANT, Method, Scope
 from graphmem.recall.search import recall, search
 from graphmem.registry import forgetting, indexing, lookup
@@ -47,6 +47,7 @@ from graphmem.view.graph_view import GraphView
 from graphmem.view.scene import scene_of
 
 _MOST_HITS = 1000
+_NEAREST = 15
 _LAST_TURNS = 12
 _MOST_DRAWN = 2000
 _MOST_PENDING = 50
@@ -117,11 +118,20 @@ class OwnedMemory(Documents):
     def blocks(self) -> Blocks:
         return Blocks(self._services, self._owner)
 
-    def sessions(self, *, limit: int | None = None, offset: int = 0) -> Results[Session]:
-        """Oldest first."""
-        return Results(self._read(lambda tx: stored_messages.sessions(tx, self._owner)), Session)[
-            page(limit, offset)
-        ]
+    def sessions(
+        self, *, newest_first: bool = False, limit: int | None = None, offset: int = 0
+    ) -> Results[Session]:
+        """By their start, or with `newest_first` by their last message."""
+        order = ["newest_first"] if optional_flag(newest_first, "newest_first") else []
+        wanted = page(limit, offset)
+        return Results(
+            self._read(lambda tx: stored_messages.sessions(tx, self._owner, wanted, order)), Session
+        )
+
+    def notes(self, *, limit: int | None = None, offset: int = 0) -> Results[Message]:
+        """The messages of no session, newest first."""
+        wanted = page(limit, offset)
+        return Results(self._read(lambda tx: stored_messages.notes(tx, self._owner, wanted)), Message)
 
     def session(self, id: str) -> SessionMemory:
         return SessionMemory(self._services, self._owner, id)
@@ -186,6 +196,11 @@ class OwnedMemory(Documents):
         """The `k` memories that best answer the query, each with its sources, path and explanation."""
         return self._recall(query, k, self._scope(options), method_of(options, floor=0.0))[0]
 
+    def search(self, query: str, *, k: int = 10, **options: Unpack[RecallOptions]) -> Hits:
+        """The same, for a person who is only looking: no hit counts as used."""
+        scope, method = self._scope(options), method_of(options, floor=0.0)
+        return self._recall(query, k, scope, method, is_a_use=False)[0]
+
     def context(
         self,
         query: str,
@@ -205,6 +220,39 @@ class OwnedMemory(Documents):
         A follow-up such as "and for Tuesday?" is read with `previous_turns`, the user's earlier turns, oldest
         first. By default they are those of `current_session`.
         """
+        asked = budget, current_session, in_prompt, previous_turns
+        context = self._composed(query, *asked, options, is_a_use=True).context()
+        self._services.metrics.record("context_tokens", context.tokens)
+        return context
+
+    def preview(
+        self,
+        query: str,
+        *,
+        budget: int = 2000,
+        current_session: str | None = None,
+        previous_turns: Iterable[str] | None = None,
+        **options: Unpack[RecallOptions],
+    ) -> ContextPreview:
+        """What `context` would give, line by line, with what just missed. No hit counts as used."""
+        composed = self._composed(
+            query, budget, current_session, None, previous_turns, options, is_a_use=False
+        )
+        return composed.preview(
+            self.search(query, k=_NEAREST, **cast(RecallOptions, options | {"min_relevance": 0}))
+        )
+
+    def _composed(
+        self,
+        query: str,
+        budget: int,
+        current_session: str | None,
+        in_prompt: Iterable[str] | None,
+        previous_turns: Iterable[str] | None,
+        options: RecallOptions,
+        *,
+        is_a_use: bool,
+    ) -> Composition:
         whole_number(budget, "budget", least=0)
         session = self._checks.optional_name(current_session, "current_session")
         scope = self._scope(options)
@@ -222,12 +270,12 @@ class OwnedMemory(Documents):
                 turns = [each.text for each in stored if each.role == "user"]
             query = with_turns_before(query, turns)
         method = replace(method_of(options), reserved=reserved_places(budget))
-        hits, ranking = self._recall(query, hits_for(budget) + min(len(seen | shown), 50), scope, method)
+        hits, ranking = self._recall(
+            query, hits_for(budget) + min(len(seen | shown), 50), scope, method, is_a_use=is_a_use
+        )
         requested = scope.kinds if options.get("kinds") or not method.floor else ()
         mask = self._backend.policy.for_a_model
-        context = Composition(ranking.question, budget, seen | shown, requested, mask).pack(core, hits)
-        self._services.metrics.record("context_tokens", context.tokens)
-        return context
+        return Composition(ranking.question, budget, seen | shown, requested, mask).pack(core, hits)
 
     def view(
         self,
@@ -237,16 +285,19 @@ class OwnedMemory(Documents):
         limit: int = 200,
         k: int = 5,
         height: int = 640,
+        searchable: int = 10_000,
         **options: Unpack[RecallOptions],
     ) -> GraphView:
         """Draws at most `limit` nodes of this memory, with a time slider that starts at `as_of`.
 
         The paths of the `k` best hits for `query` are lit, or those of the hits that you pass. They do not
         count as used. `around`, an entity's name or a record, draws only what is connected to it.
-        `height` is in a notebook, in pixels.
+        `height` is in a notebook, in pixels. The page also holds the text of up to `searchable` records that
+        are not drawn, for its search box.
         """
         scope, limit = self._scope(options), whole_number(limit, "limit", least=3, most=_MOST_DRAWN)
         whole_number(height, "height", least=300, most=10_000)
+        whole_number(searchable, "searchable", least=0, most=10**6)
         text = self._checks.text(query, "The query") if isinstance(query, str) else None
         hits: list[Hit] | None
         if text is not None:
@@ -260,7 +311,11 @@ class OwnedMemory(Documents):
         if not all(isinstance(hit, Hit) for hit in hits or ()):
             raise InvalidInput(f"query must be text, or the hits of a recall, not {query!r:.60}.")
         centre = None if around is None else self._checks.id(around, "around")
-        scene = self._read(lambda tx: scene_of(tx, scope, query=text, hits=hits, around=centre, limit=limit))
+        scene = self._read(
+            lambda tx: scene_of(
+                tx, scope, query=text, hits=hits, around=centre, limit=limit, searchable=searchable
+            )
+        )
         return GraphView(scene, height)
 
     def mark_used(self, hits: Hit | str | Iterable[Hit | str]) -> None:
@@ -283,11 +338,20 @@ class OwnedMemory(Documents):
         uids, reach = self._checks.ids(ids, "id"), whole_number(turns, "turns", least=0, most=10)
         return Results(self._read(lambda tx: stored_messages.around(tx, self._owner, uids, reach)), Message)
 
-    def forget(self, id: str | Record) -> ForgetResult:
+    def pin(self, id: str | Record, pinned: bool = True) -> None:
+        """Keeps a message, or the messages that a memory came from, from ever expiring."""
+        record, flag = self.get(id), bool(optional_flag(pinned, "pinned"))
+        ids = [each.id for each in getattr(record, "sources", [record])]
+        self._write(
+            lambda locked: locked.tx.run("messages.pin", owner=self._owner.key, uids=ids, pinned=flag)
+        )
+
+    def forget(self, id: str | Record, *, dry_run: bool = False) -> ForgetResult:
         """Deletes a memory and all that was derived from it. A fact takes its source messages with it."""
         uid = self._checks.id(id)
         archive.unshelve(self._backend, self._owner, uid)
-        gone = self._write(lambda locked: forgetting.forget(locked, uid))
+        write = self._backend.rehearse if optional_flag(dry_run, "dry_run") else self._backend.write
+        gone = write(self._owner, lambda locked: forgetting.forget(locked, uid))
         forget_cached_words()
         return gone
 
@@ -328,14 +392,16 @@ class OwnedMemory(Documents):
         """Writes all that this owner has as JSON Lines, and returns counts by kind."""
         return exporting.export(self._backend, [self._owner], Path(path).expanduser())
 
-    def _recall(self, query: str, k: int, scope: Scope, method: Method) -> tuple[Hits, Ranking]:
+    def _recall(
+        self, query: str, k: int, scope: Scope, method: Method, *, is_a_use: bool = True
+    ) -> tuple[Hits, Ranking]:
         query, k = self._checks.text(query, "The query"), whole_number(k, "k", most=_MOST_HITS)
         services = self._services
         if not services.has_looked_for_backfills:
             services.start_backfills()
         with services.metrics.timed("recall"):
             hits, ranking = search(self._backend, scope, query, k, method)
-        if hits:
+        if hits and is_a_use:
             services.usage.note_recalled(self._owner, hits)
             services.background.add_chore("usage", services.usage.save)
         return hits, ranking

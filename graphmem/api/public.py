@@ -50,10 +50,10 @@ from graphmem.knowledge.records import (
 )
 from graphmem.knowledge.results import AddResult, FactList, ForgetResult
 from graphmem.messages.records import Message, Session, Source
-from graphmem.recall.results import Context, Hit, Hits, Step
+from graphmem.recall.results import Context, ContextLine, ContextPreview, Hit, Hits, MissedHit, Step
 from graphmem.store.policy import Policy
 from graphmem.store.reports import Distribution as Distribution
-from graphmem.store.reports import FailedWork, Holding, MaintenanceReport, Stats, Violation
+from graphmem.store.reports import FailedWork, Holding, MaintenanceReport, QueueState, Stats, Violation
 from graphmem.view.graph_view import GraphView
 
 # Pickles and LangGraph checkpoints name a record by the module that its class was in when they were written.
@@ -69,6 +69,8 @@ __all__ = [
     "Claim",
     "ColdStorageError",
     "Context",
+    "ContextLine",
+    "ContextPreview",
     "CypherAnswer",
     "Decision",
     "DecisionList",
@@ -108,6 +110,7 @@ __all__ = [
     "MaintenanceReport",
     "Mention",
     "Message",
+    "MissedHit",
     "ModelError",
     "Neighbor",
     "NotFound",
@@ -117,6 +120,7 @@ __all__ = [
     "PromptDiff",
     "PromptVersion",
     "QueryError",
+    "QueueState",
     "Record",
     "RecordList",
     "RelationType",

@@ -3,7 +3,28 @@
 import hashlib
 import json
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import count
 from typing import Any
+
+_REQUEST: ContextVar[tuple[str, Iterator[int]] | None] = ContextVar("graphmem_request", default=None)
+
+
+@contextmanager
+def repeatable(*request: object) -> Iterator[None]:
+    """Inside, records get the same ids whenever the same request is made, so that it is written once."""
+    token = _REQUEST.set((derived_id(*request), count()))
+    try:
+        yield
+    finally:
+        _REQUEST.reset(token)
+
+
+def record_id() -> str:
+    request = _REQUEST.get()
+    return derived_id(request[0], next(request[1])) if request else new_id()
 
 
 def new_id() -> str:

@@ -46,7 +46,7 @@ _NAMES = [(name, field) for field, names in FIELDS.items() for name in names.spl
 
 def folded(header: str) -> str:
     """Without case, spacing, punctuation or a remark in brackets."""
-    return re.sub(r"\(.*\)|[\W_]", "", unicodedata.normalize("NFKC", header).casefold())
+    return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", unicodedata.normalize("NFKC", header).casefold())
 
 
 def keys_by_field(keys: list[str]) -> dict[str, str]:

@@ -31,13 +31,13 @@ def as_model_error(error: Exception, outcome: str = "") -> ModelError:
         return TooLong(text)
     is_final = isinstance(error, exceptions.ModelError) and not error.is_retryable
     is_refused = 400 <= status < 500 and status not in _WORTH_REPEATING
-    return (LastingFailure if is_final or is_refused or _NO_QUOTA.search(str(error)) else ModelError)(text)
+    return (LastingFailure if is_final or is_refused or _NO_QUOTA.search(_words(error)) else ModelError)(text)
 
 
 def is_about_the_text(error: Exception) -> bool:
     """A content filter, or the model's own refusal. Other texts will pass."""
     names = " ".join(kind.__name__ for kind in type(error).__mro__)
-    return "Refusal" in names or "ContentFilter" in names or bool(_FILTERED.search(str(error)))
+    return "Refusal" in names or "ContentFilter" in names or bool(_FILTERED.search(_words(error)))
 
 
 def may_be_the_format(error: Exception) -> bool:
@@ -51,7 +51,7 @@ def may_be_the_format(error: Exception) -> bool:
 def retry_after(error: BaseException | None) -> float | None:
     """The seconds that a rate limit asks for, 0 if it names none, and None if this is no rate limit."""
     for each in _causes(error):
-        if _NO_QUOTA.search(str(each)) or _TOO_LONG.search(str(each)):
+        if _NO_QUOTA.search(_words(each)) or _TOO_LONG.search(str(each)):
             return None
         if _status(each) == _TOO_MANY_REQUESTS or "RateLimit" in type(each).__name__:
             headers = getattr(getattr(each, "response", None), "headers", None) or {}
@@ -74,3 +74,7 @@ def _status(error: BaseException) -> int:
     holders = error, getattr(error, "response", None)
     given = (getattr(each, name, None) for each in holders for name in ("status_code", "code"))
     return next((each for each in given if isinstance(each, int)), 0)
+
+
+def _words(error: BaseException) -> str:
+    return f"{getattr(error, 'code', '')} {error}"

@@ -78,8 +78,12 @@ def _reply(llm: ChatModel, model: Any, prompt: list[tuple[str, str]]) -> Reply:
     usage = getattr(heard.message, "usage_metadata", None) or usage
     with suppress(ValueError, RecursionError):
         value = value or first_object(text)
+    # A parser may complete JSON that was cut off, whose last value is then half of one.
+    endings = map(
+        getattr(heard.message, "response_metadata", {}).get, ("done_reason", "finish_reason", "stop_reason")
+    )
     return Reply(
-        value,
+        None if {"length", "max_tokens"}.intersection(endings) else value,
         usage.get("input_tokens") or count_tokens("".join(content for _, content in prompt)),
         usage.get("output_tokens") or count_tokens(text or str(value or "")),
     )

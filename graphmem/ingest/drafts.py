@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from graphmem.core.errors import InvalidInput
-from graphmem.core.ids import new_id
+from graphmem.core.ids import record_id
 from graphmem.core.owners import Owner
 from graphmem.core.times import instant
 from graphmem.ingest.appending import Draft
@@ -43,7 +43,7 @@ class Defaults:
 def drafts_of(
     given: "MessageLike | Iterable[MessageLike]", owner: Owner, defaults: Defaults, checks: Checks
 ) -> list[Draft]:
-    thread = new_id()
+    thread = record_id()
     items = _items(given)
     return [
         Draft(
@@ -104,7 +104,7 @@ def _message(item: Any, what: str, owner: Owner, defaults: Defaults, checks: Che
         content = "\n".join(_texts(content))
     message_id, session = name("id"), name("session") or defaults.session
     return Message(
-        id=new_id() if message_id is None else messages.id_of(owner, session, message_id),
+        id=record_id() if message_id is None else messages.id_of(owner, session, message_id),
         message_id=message_id,
         text=checks.text("" if content is None else content, what),
         role=_ROLES[role],

@@ -29,6 +29,11 @@ class Access(NamedTuple):
     project: str | None = None
     shared: tuple[str, ...] = ()
     writable: tuple[str, ...] = ()
+    read_only: bool = False
+
+    @property
+    def tools(self) -> dict[str, type[Tool]]:
+        return {name: tool for name, tool in TOOLS.items() if tool.effect == "reads" or not self.read_only}
 
     def scope(self, memory: GraphMemory) -> ToolScope:
         project = backend_of(memory).checks.optional_name(self.project, "project")
@@ -67,8 +72,9 @@ def build_server(
     async def call_tool(
         context: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        if (tool := TOOLS.get(call.name)) is None:
-            return _result(f"There is no tool {call.name!r:.60}. Use {', '.join(TOOLS)}.", failed=True)
+        tools = access_of(context).tools
+        if (tool := tools.get(call.name)) is None:
+            return _result(f"There is no tool {call.name!r:.60}. Use {', '.join(tools)}.", failed=True)
         try:
             checked = tool.model_validate(call.arguments or {})
         except ValidationError as error:
@@ -91,7 +97,7 @@ def build_server(
 
 
 def described_tools(access: Access) -> list[types.Tool]:
-    return [_described(tool, access) for tool in TOOLS.values()]
+    return [_described(tool, access) for tool in access.tools.values()]
 
 
 def _described(tool: type[Tool], access: Access) -> types.Tool:

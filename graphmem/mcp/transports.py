@@ -3,7 +3,8 @@
 import asyncio
 import socket
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -43,7 +44,11 @@ class _KeyVerifier:
             key = await off_loop(self._keys.check, token.strip())
         except Unavailable as error:
             raise AuthenticationError from error
-        return None if key is None else _KeyToken(token=token, client_id=key.id, scopes=[], key=key)
+        return (
+            None
+            if key is None or key.user_id is None
+            else _KeyToken(token=token, client_id=key.id, scopes=[], key=key)
+        )
 
 
 class _Opening:
@@ -92,7 +97,7 @@ def http_app(memory: AnyMemory, *, host: str = LOOPBACK) -> Starlette:
     def access_of(context: ServerRequestContext[Any]) -> Access:
         assert context.request is not None
         key = context.request.user.access_token.key
-        return Access(key.user_id, key.project, key.shared, key.writable)
+        return Access(key.user_id, key.project, key.shared, key.writable, key.read_only)
 
     verifier = _KeyVerifier(Keys(memory))
     # With no sessions, each request is judged by its own key, and any process can answer it.
@@ -111,6 +116,17 @@ def serve_http(
     memory: AnyMemory, *, port: int, host: str = LOOPBACK, on_listening: Callable[[str], object] | None = None
 ) -> None:
     """Serves until it is interrupted. Port 0 picks a free one, and `on_listening` is given the URL."""
+    with listening(host, port) as (listener, url):
+        if on_listening:
+            on_listening(f"{url}/mcp")
+        config = uvicorn.Config(
+            http_app(memory, host=host), log_level="warning", timeout_graceful_shutdown=10
+        )
+        uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def listening(host: str, port: int) -> Iterator[tuple[socket.socket, str]]:
     is_ipv6 = ":" in host
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
@@ -118,10 +134,7 @@ def serve_http(
         raise SetupError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Choose another host or port."
         ) from None
+    # Accepted connections inherit this. Without it, an answer in two parts waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener:
-        if on_listening:
-            on_listening(f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}/mcp")
-        config = uvicorn.Config(
-            http_app(memory, host=host), log_level="warning", timeout_graceful_shutdown=10
-        )
-        uvicorn.Server(config).run([listener])
+        yield listener, f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"

@@ -14,6 +14,7 @@ from graphmem.messages.outcomes import outcome_of, tells_a_change
 from graphmem.messages.records import Message, Session
 from graphmem.messages.traits import traits_of
 from graphmem.store import chunks, nodes
+from graphmem.store.checks import EVERY_ROW, rows_of
 from graphmem.store.chunks import Chunk
 from graphmem.store.owners import Locked
 from graphmem.store.queue import NEVER
@@ -124,8 +125,15 @@ def rereadable(tx: Tx, owner: Owner) -> dict[str, int]:
     return {row["uid"]: row["length"] for row in tx.run("messages.rereadable", owner=owner.key)}
 
 
-def sessions(tx: Tx, owner: Owner) -> list[Session]:
-    return [Session(**fields(row)) for row in tx.column("messages.sessions", owner_uid=owner.uid)]
+def sessions(tx: Tx, owner: Owner, page: slice = EVERY_ROW, options: Collection[str] = ()) -> list[Session]:
+    rows = tx.column("messages.sessions", options, owner_uid=owner.uid, **rows_of(page))
+    return [Session(**fields(row)) for row in rows]
+
+
+def notes(tx: Tx, owner: Owner, page: slice) -> list[Message]:
+    return [
+        as_message(fields(row)) for row in tx.column("messages.notes", owner_uid=owner.uid, **rows_of(page))
+    ]
 
 
 def load_sessions(tx: Tx, owner: Owner, ids: Collection[str]) -> list[Session]:
@@ -141,9 +149,7 @@ def in_session(tx: Tx, owner: Owner, name: str, last: int | None = None) -> list
 
 
 def page_of_session(tx: Tx, owner: Owner, name: str, page: slice) -> list[Message]:
-    rows = tx.column(
-        "messages.page", session=session_id(owner, name), skip=page.start, limit=page.stop - page.start
-    )
+    rows = tx.column("messages.page", session=session_id(owner, name), **rows_of(page))
     return [as_message(fields(row)) for row in rows]
 
 

@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from typing import Self
 
 from graphmem.core.times import day
 from graphmem.extraction.records import USER
 from graphmem.recall import excerpts
 from graphmem.recall.ranking.candidates import Question
-from graphmem.recall.results import Context, Hit
+from graphmem.recall.results import Context, ContextLine, ContextPreview, Hit, MissedHit
 from graphmem.registry.discovery import registered
 from graphmem.registry.kind import CoreSection, Reserved, Shown
 from graphmem.text.chunking import sentences
@@ -24,6 +25,7 @@ _SHARE_OF_ONE_HIT = 3
 _WHOLE = 2
 _LABEL = 25
 _SAME_QUESTION = 0.5
+_MOST_MISSED = 8
 
 
 def hits_for(budget: int) -> int:
@@ -60,8 +62,11 @@ class Composition:
         self._wanted = set(terms(question.query))
         self._held_by_current: dict[str, set[str]] = defaultdict(set)
         self._used: list[Hit] = []
+        self._relevant: Sequence[Hit] = ()
+        self._hit_of_line: dict[str, Hit] = {}
 
-    def pack(self, core: Sequence[CoreSection], hits: Sequence[Hit]) -> Context:
+    def pack(self, core: Sequence[CoreSection], hits: Sequence[Hit]) -> Self:
+        self._relevant = hits
         for section in core:
             self._add_core(section._replace(entries=list(map(self._mask, section.entries))))
         for hit in hits:
@@ -85,8 +90,39 @@ class Composition:
             if place and self._packer.room < _SHORTEST_LINE:
                 break
             self._add(hit, registered()[hit.kind].shown.heading, self._budget, place)
+        return self
+
+    def context(self) -> Context:
         text = self._packer.text()
         return Context(text=text, tokens=count_tokens(text), hits=self._used)
+
+    def preview(self, nearest: Sequence[Hit]) -> ContextPreview:
+        """`nearest` are the best hits, relevant or not."""
+        lines = [
+            ContextLine(heading=heading, text=line.removeprefix("- "), hit=self._hit_of_line.get(line))
+            for heading, some in self._packer.sections.items()
+            for line in some
+        ]
+        relevant, context = {hit.id for hit in self._relevant}, self.context()
+        missed = [
+            MissedHit(hit=hit, reason="no_room" if hit.id in relevant else "irrelevant")
+            for hit in {hit.id: hit for hit in (*self._relevant, *nearest)}.values()
+            if not self._is_needless(hit)
+            and all(hit.id not in (each.id for each in used.sources) for used in self._used)
+        ]
+        return ContextPreview(
+            text=context.text, tokens=context.tokens, lines=lines, missed=missed[:_MOST_MISSED]
+        )
+
+    def _is_needless(self, hit: Hit) -> bool:
+        how = registered()[hit.kind].shown
+        covered = [hit.id, *(source.id for source in hit.sources if how.repeats_sources)]
+        is_repeated = _essence(hit.text) in self._said or not self._shown.isdisjoint(covered)
+        return (
+            how.hidden(hit.record)
+            or is_repeated
+            or (how.on_request(hit.record) and not self._is_asked_for(hit))
+        )
 
     def _add_chains(self, hits: Sequence[Hit]) -> None:
         """Those that start alike share a line."""
@@ -103,6 +139,7 @@ class Composition:
                     self._mask(f"[{origin}] " * bool(origin) + _own(same[0], f"{start} → {ends}")),
                 ):
                     self._used += same[:count]
+                    self._hit_of_line[self._packer.sections["Chains of facts"][-1]] = same[0]
                     self._shown.update(fact.id for hit in same[:count] for fact in hit.chain)
                     break
 
@@ -121,10 +158,7 @@ class Composition:
 
     def _add(self, hit: Hit, heading: str, most: int, place: int | None = None) -> None:
         how = registered()[hit.kind].shown
-        covered = [hit.id, *(source.id for source in hit.sources if how.repeats_sources)]
-        if how.hidden(hit.record) or _essence(hit.text) in self._said or not self._shown.isdisjoint(covered):
-            return
-        if how.on_request(hit.record) and not self._is_asked_for(hit):
+        if self._is_needless(hit):
             return
         label = f"[{self._mask(label)}] " if (label := _label(hit, how)) else ""
         for text in (_own(hit, each) for each in self._texts(hit, how, place)):
@@ -134,6 +168,7 @@ class Composition:
             if place != 0 or not text or not self._packer.add(heading, label + text, clipped=True):
                 return
         self._used.append(hit)
+        self._hit_of_line[self._packer.sections[heading][-1]] = hit
         self._shown.add(hit.id)
         self._said.update(map(_essence, [hit.text, *sentences(text)]))
 

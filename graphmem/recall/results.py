@@ -1,7 +1,7 @@
 """What writes and searches return."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, SerializeAsAny
 
@@ -65,3 +65,22 @@ class Context(Frozen):
 
     def __str__(self) -> str:
         return self.text
+
+
+class ContextLine(Frozen):
+    heading: str
+    text: str
+    hit: Hit | None = None
+    """None for what is there whatever is asked."""
+
+
+class MissedHit(Frozen):
+    hit: Hit
+    reason: Literal["irrelevant", "no_room"]
+
+
+class ContextPreview(Frozen):
+    text: str
+    tokens: int
+    lines: tuple[ContextLine, ...]
+    missed: tuple[MissedHit, ...]

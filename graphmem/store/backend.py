@@ -6,9 +6,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, NoReturn, TypeVar, cast
 
-from graphmem.core.errors import IncompatibleStore, InvalidInput
+from graphmem.core.errors import GraphMemError, IncompatibleStore, InvalidInput
 from graphmem.core.forks import per_process
 from graphmem.core.ids import new_id
 from graphmem.core.owners import Owner
@@ -46,6 +46,10 @@ def build_embedder(choice: "str | Path | Embeddings") -> Embedder:
 def topic_embedder_beside(embedder: Embedder, stored_name: str) -> Embedder:
     """The name is the one that the store knows its embedder by, so every process chooses alike."""
     return OnnxModel(TOPIC_MODELS[stored_name]) if stored_name in TOPIC_MODELS else embedder
+
+
+class _Rehearsed(GraphMemError):
+    pass
 
 
 class Backend:
@@ -145,6 +149,17 @@ class Backend:
     def write_existing(self, owner: Owner, work: Callable[[Locked], T]) -> T | None:
         """The same, but an owner that does not exist is not created, and the result is None."""
         return self._write(owners.lock_existing, owner, work)
+
+    def rehearse(self, owner: Owner, work: Callable[[Locked], T]) -> T:
+        """What `write` would return. The transaction is rolled back."""
+
+        def rolled_back(locked: Locked) -> NoReturn:
+            raise _Rehearsed(work(locked))
+
+        try:
+            self.write(owner, rolled_back)
+        except _Rehearsed as rehearsed:
+            return cast(T, rehearsed.args[0])
 
     def finish_erasing(self, owner: Owner) -> None:
         self.write_existing(owner, lambda _: None)

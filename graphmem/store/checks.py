@@ -14,6 +14,7 @@ from graphmem.store.policy import Policy
 from graphmem.text.secrets import masked, masked_json
 
 _MOST_ROWS = 10**9
+EVERY_ROW = slice(0, _MOST_ROWS)
 
 
 @cache
@@ -154,3 +155,8 @@ def page(limit: int | None, offset: int) -> slice:
     return slice(
         start, start + (_MOST_ROWS if limit is None else whole_number(limit, "limit", most=_MOST_ROWS))
     )
+
+
+def rows_of(page: slice) -> dict[str, Any]:
+    """As a statement's parameters."""
+    return {"skip": page.start, "limit": page.stop - page.start}

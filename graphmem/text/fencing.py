@@ -53,14 +53,14 @@ class Packer:
 
     def __init__(self, budget: int) -> None:
         self.room = budget - count_tokens(f"{OPENING}\n{CLOSING}")
-        self._sections: dict[str, list[str]] = {}
+        self.sections: dict[str, list[str]] = {}
 
     def add(self, heading: str, entry: str, *, clipped: bool = False) -> bool:
         """Adds the entry if it fits, or with `clipped` as much of it as fits."""
-        overhead = 1 if heading in self._sections else count_tokens(f"{heading}:\n") + 1
-        if heading in _TO_FOLLOW and heading not in self._sections:
-            overhead += count_tokens(_opening([*self._sections, heading])) - count_tokens(
-                _opening(self._sections)
+        overhead = 1 if heading in self.sections else count_tokens(f"{heading}:\n") + 1
+        if heading in _TO_FOLLOW and heading not in self.sections:
+            overhead += count_tokens(_opening([*self.sections, heading])) - count_tokens(
+                _opening(self.sections)
             )
         # Stored text cannot pass for an entry or heading of ours: its later lines are indented.
         line = "- " + "\n  ".join(part for part in defuse(entry).splitlines() if part.strip())
@@ -70,12 +70,12 @@ class Packer:
         if cost > self.room:
             return False
         self.room -= cost
-        self._sections.setdefault(heading, []).append(line)
+        self.sections.setdefault(heading, []).append(line)
         return True
 
     def text(self) -> str:
-        body = [line for heading, lines in self._sections.items() for line in (f"{heading}:", *lines)]
-        return "\n".join([_opening(self._sections), *body, CLOSING]) if body else ""
+        body = [line for heading, lines in self.sections.items() for line in (f"{heading}:", *lines)]
+        return "\n".join([_opening(self.sections), *body, CLOSING]) if body else ""
 
 
 def _opening(headings: Collection[str]) -> str:

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 import neo4j
 import psutil
 import pytest
+from langchain_core.messages import AIMessage
 
 from graphmem import GraphMemory, Unavailable, deadline
 from graphmem.db.database import Database
@@ -19,11 +20,12 @@ from tests.langgraph.conftest import Bot
 from tests.langgraph.graphs import thread
 from tests.support import NoExtraction, WordBag, texts
 
+SEARCH = {"name": "search_memory", "args": {"query": "home"}}
 COMMIT = bytes.fromhex("0002b012")
 
 
 class Proxy:
-    """In front of the tests' own server. With `loses_an_answer`, the next commit is made but not acknowledged."""
+    """With `loses_an_answer`, the next commit is made but not acknowledged."""
 
     def __init__(self, uri):
         self._target = "127.0.0.1", int(uri.rpartition(":")[2])
@@ -168,7 +170,7 @@ def test_an_agent_goes_on_past_a_frozen_server_and_stores_its_turns_later(server
     bot.say("I live in Ghent.")
     with frozen(server):
         for text in ("One.", "Two.", "Three."):
-            start, bot.plan = time.monotonic(), [{"name": "search_memory", "args": {"query": "home"}}]
+            start, bot.plan = time.monotonic(), [AIMessage("", tool_calls=[{**SEARCH, "id": text}])]
             assert "cannot be reached" in bot.say(text)["messages"][-2].text
             times.append(time.monotonic() - start)
     # The limits are wide: what is tested is that the later turns do not wait for the server again.

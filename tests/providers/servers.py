@@ -59,7 +59,7 @@ def schemas_in(value):
 
 
 class Anthropic(Provider):
-    """A thinking block is bound to its prefix. The cache is written at breakpoints, of which there are four."""
+    """A thinking block is bound to its prefix. The cache is written at four breakpoints at most."""
 
     def __init__(self):
         super().__init__()

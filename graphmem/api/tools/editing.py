@@ -10,7 +10,7 @@ from graphmem.core.errors import InvalidInput
 from graphmem.core.forks import per_process
 from graphmem.kinds.blocks.api import Blocks
 from graphmem.kinds.blocks.records import Block
-from graphmem.knowledge.records import Entity, Fact
+from graphmem.knowledge.records import Fact
 from graphmem.messages.records import WRITTEN_BY_A_MODEL
 from graphmem.text.fencing import as_data
 
@@ -64,19 +64,7 @@ class CorrectFact(Tool):
             raise InvalidInput('That id is not a fact\'s. Call search_memory with kind "fact" to find one.')
         if self.new_value is not None and self.new_value.strip() == old.object and not old.negated:
             return "The fact has that value already."
-        # The new value goes first, since its type may refuse it.
-        new = None
-        if self.new_value is not None:
-            start, end = (old.valid_from, old.valid_to) if self.never_true else (None, None)
-            subject = memory.get(old.subject_id or "")
-            assert isinstance(subject, Entity)
-            new = facts.add(
-                subject, old.predicate, self.new_value, valid_from=start, valid_to=end, project=old.project
-            )
-        if self.never_true:
-            facts.retract(old.id)
-        else:
-            facts.end(old.id)
+        new = facts.correct(old, self.new_value, never_true=self.never_true)
         outcome = "The old fact was withdrawn." if self.never_true else "The old fact has ended."
         if new is None:
             return outcome

@@ -122,14 +122,23 @@ def list_keys(memory: "GraphMemory", user: str | None) -> Shown:
 
 
 @store_command(keys)
-@click.option("--user", "-u", required=True, help="Whose memory it opens.")
+@click.option("--user", "-u", help="Whose memory it opens.")
+@click.option("--operator", is_flag=True, help="It opens every memory, over HTTP.")
+@click.option("--read-only", is_flag=True)
 @click.option("--project", help="Open only this project.")
 @_SHARED
 @_WRITABLE
 @click.option("--name", help="A note on what the key is for.")
-def create(memory: "GraphMemory", user: str, **options: Any) -> Shown:
+def create(memory: "GraphMemory", user: str | None, operator: bool, **options: Any) -> Shown:
     """Create a key, and print its secret. That is shown only once."""
-    key = _keys(memory).create(user, **options)
+    if operator == (user is not None) or (
+        operator and any(options[name] for name in ("project", "shared", "writable"))
+    ):
+        raise click.UsageError("Give either --user, with what it opens, or --operator.")
+    if user is None:
+        key = _keys(memory).create_operator(name=options["name"], read_only=options["read_only"])
+    else:
+        key = _keys(memory).create(user, **options)
     return Shown(key, key.secret)
 
 
@@ -147,4 +156,4 @@ def _keys(memory: "GraphMemory") -> "Keys":
     return Keys(memory)
 
 
-COMMANDS = [mcp]
+COMMANDS = [mcp, keys]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from graphmem.core.errors import InvalidInput, NotFound
-from graphmem.core.ids import new_id
+from graphmem.core.ids import record_id
 from graphmem.core.records import Results
 from graphmem.core.times import Time, optional_instant
 from graphmem.inference.rewriting import shortened
@@ -126,7 +126,7 @@ class Blocks(Group):
         self._write(lambda locked: store.forget(locked, store.get(locked.tx, self._owner, label).id))
 
     def _entry(self, label: str, text: str) -> IndexEntry:
-        part = Evicted(id=new_id(), label=label, text=text, at=self._backend.now())
+        part = Evicted(id=record_id(), label=label, text=text, at=self._backend.now())
         return entry_for(self._services, "block", part)
 
     def _write_once(self, entry: IndexEntry, label: str, write: Callable[[Locked], Block]) -> Block:

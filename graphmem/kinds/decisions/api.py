@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from graphmem.core.errors import InvalidInput
-from graphmem.core.ids import new_id
+from graphmem.core.ids import record_id
 from graphmem.core.records import Record
 from graphmem.core.times import Time, optional_instant
 from graphmem.db.database import Tx
@@ -71,7 +71,7 @@ class Decisions(Group):
         older = None if supersedes is None else self.get(supersedes)
         inherited = next((each.project for each in (concerned, older) if each and each.project), None)
         new = Decision(
-            id=new_id(),
+            id=record_id(),
             text=checks.filled(decision, "The decision").strip(),
             at=self._time_or_now(at, "at"),
             reasoning=checks.optional_text(reasoning, "reasoning"),
@@ -141,7 +141,7 @@ class Decisions(Group):
     ) -> Decision:
         """Notes how it turned out. Returns the decision with all its outcomes."""
         outcome = Outcome(
-            id=new_id(),
+            id=record_id(),
             text=self._checks.filled(text, "text").strip(),
             success=optional_flag(success, "success"),
             at=self._time_or_now(at, "at"),

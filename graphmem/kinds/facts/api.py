@@ -2,20 +2,21 @@
 
 import builtins
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
 from graphmem.core.errors import InvalidInput
-from graphmem.core.ids import new_id
+from graphmem.core.ids import record_id
 from graphmem.core.records import Results
 from graphmem.core.times import Time, optional_instant
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
 from graphmem.extraction.records import USER, Claim, Mention
+from graphmem.kinds.facts import corrections
 from graphmem.kinds.facts.narrowing import Narrowing
-from graphmem.knowledge import claims, entities, facts, types, updates, values
+from graphmem.knowledge import entities, facts, types, updates, values
 from graphmem.knowledge.claims import SourcedClaim
 from graphmem.knowledge.conforming import Conforming
 from graphmem.knowledge.declarations import SCALARS, DeclaredField, name_of
@@ -24,7 +25,7 @@ from graphmem.knowledge.results import FactList
 from graphmem.knowledge.values import Value
 from graphmem.registry import lookup
 from graphmem.registry.groups import Group
-from graphmem.store import chunks
+from graphmem.store import chunks, nodes
 from graphmem.store.checks import optional_flag, page
 from graphmem.store.owners import Locked
 from graphmem.text.names import is_quantity, name_key
@@ -51,6 +52,22 @@ class Facts(Group):
 
         With `replace` it closes the predicate's other values. A number, date or boolean keeps its type.
         """
+        options = negated, valid_from, valid_to, project, replace, metadata
+        return self._write(self._adding(subject, predicate, object, *options))
+
+    def _adding(
+        self,
+        subject: str | Entity,
+        predicate: str,
+        object: Value | Decimal | Entity,
+        negated: bool,
+        valid_from: Time | None,
+        valid_to: Time | None,
+        project: str | None,
+        replace: bool = False,
+        metadata: Mapping[str, Any] | None = None,
+        corrects: str | None = None,
+    ) -> Callable[[Locked], Fact]:
         start, end = optional_instant(valid_from, "valid_from"), optional_instant(valid_to, "valid_to")
         if start and end and end <= start:
             raise InvalidInput("valid_to is not after valid_from. Swap them, or leave one out.")
@@ -69,13 +86,13 @@ class Facts(Group):
         )
         is_name = len(text.split()) <= _WORDS_IN_A_NAME and len(text) <= self._backend.policy.max_id_length
         said = SourcedClaim(
-            new_id(),
+            record_id(),
             claim,
             self._backend.now(),
             isinstance(object, Entity) or (is_name and value is None and not is_quantity(text)),
             self._checks.optional_name(project, "project"),
-            subject_id=_record_id(subject),
-            object_id=_record_id(object),
+            subject_id=_id_if_keyed(subject),
+            object_id=_id_if_keyed(object),
             value=value,
             replaces=replace,
             metadata=self._checks.metadata(metadata),
@@ -87,9 +104,11 @@ class Facts(Group):
         def write(locked: Locked) -> Fact:
             chunks.write(locked, statement)
             updates.add_claims(locked, [said], typed, declared=[each.type for each in typed])
+            if corrects:
+                nodes.update(locked, said.id, added_for=corrects)
             return facts.supported_by(locked.tx, self._owner, said.id)
 
-        return self._write(write)
+        return write
 
     def list(
         self,
@@ -140,26 +159,56 @@ class Facts(Group):
 
     def end(self, id: str | Fact, at: Time | None = None) -> Fact:
         """The fact stopped being true at that time (now). It stays in history."""
-        uid, moment, claim_id = self._checks.id(id), self._time_or_now(at, "at"), new_id()
-        return self._write(lambda locked: updates.end(locked, self._get(locked, uid), moment, claim_id))
+        uid, moment, claim_id = self._checks.id(id), self._time_or_now(at, "at"), record_id()
+        return self._write(
+            lambda locked: corrections.end(locked, self._get(locked.tx, uid), moment, claim_id)
+        )
 
     def retract(self, id: str | Fact) -> None:
         """The fact was never true. It leaves history, though an earlier `known_at` still shows it."""
         uid = self._checks.id(id)
-        self._write(
-            lambda locked: updates.retract(
-                locked, [*claims.supporting(locked.tx, self._get(locked, uid).id)], claims.BY_CALLER
-            )
+        self._write(lambda locked: corrections.retract(locked, self._get(locked.tx, uid)))
+
+    def correct(
+        self, id: str | Fact, new_value: Value | None = None, *, never_true: bool = False
+    ) -> Fact | None:
+        """Ends the fact, or with `never_true` retracts it, and returns what `new_value` puts in its place."""
+        uid, now, claim_id = self._checks.id(id), self._backend.now(), record_id()
+        old = self._read(lambda tx: self._get(tx, uid))
+        if new_value is not None and not old.negated and self._object(new_value)[0] == old.object:
+            return old
+        start, end = (
+            (old.valid_from, old.valid_to) if optional_flag(never_true, "never_true") else (now, None)
         )
+        subject = self._read(lambda tx: entities.named(tx, self._owner, old.subject_id or old.subject))
+        add = None
+        if new_value is not None:
+            add = self._adding(
+                subject, old.predicate, new_value, False, start, end, old.project, corrects=uid
+            )
+
+        def write(locked: Locked) -> Fact | None:
+            if never_true:
+                corrections.retract(locked, self._get(locked.tx, uid))
+            else:
+                corrections.end(locked, self._get(locked.tx, uid), now, claim_id)
+            return add(locked) if add else None
+
+        return self._write(write)
+
+    def reinstate(self, id: str | Fact) -> None:
+        """Undoes `end`, `retract` and `correct` of the fact that had this id."""
+        uid = self._checks.id(id)
+        self._write(lambda locked: corrections.undo(locked, uid))
 
     def rulings(self, *, limit: int | None = None, offset: int = 0) -> Results[Ruling]:
         """What the LLM tier added, confirmed, reworded, rejected or superseded, oldest first."""
         rows = self._read(lambda tx: tx.column("claims.rulings", owner=self._owner.key))
         return Results([Ruling(**fields(row)) for row in rows], Ruling)[page(limit, offset)]
 
-    def _get(self, locked: Locked, uid: str) -> Fact:
-        lookup.kind_of(locked.tx, self._owner, uid, "fact")
-        return facts.load(locked.tx, self._owner, [uid])[0]
+    def _get(self, tx: Tx, uid: str) -> Fact:
+        lookup.kind_of(tx, self._owner, uid, "fact")
+        return facts.load(tx, self._owner, [uid])[0]
 
     def _subject(self, given: str | Entity) -> str:
         """In a shared space, "user" is the author."""
@@ -216,7 +265,7 @@ class Facts(Group):
         return [fact for fact in found if passes(fact)]
 
 
-def _record_id(given: object) -> str | None:
+def _id_if_keyed(given: object) -> str | None:
     return given.id if isinstance(given, Entity) and given.key else None
 
 

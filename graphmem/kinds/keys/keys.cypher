@@ -5,6 +5,9 @@ MATCH (o:GraphMem {uid: $owner_uid})
 MERGE (k:GraphMem {uid: $key.uid})
 SET k:AccessKey, k += $key
 MERGE (o)-[:HAS_KEY]->(k)
+WITH o
+MATCH (o)-[:HAS_KEY]->(old) WHERE old.expires_at < $now
+DETACH DELETE old
 
 // name: get
 MATCH (o:GraphMem)-[:HAS_KEY]->(k:GraphMem {uid: $uid})

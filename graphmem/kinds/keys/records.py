@@ -1,4 +1,4 @@
-"""Keys for the MCP server."""
+"""Keys for the HTTP and MCP servers."""
 
 from datetime import datetime
 
@@ -10,7 +10,10 @@ from graphmem.core.records import Record
 class Key(Record):
     """It opens one user's memory, or one project of it. `id` is a hash of the secret, and opens nothing."""
 
-    user_id: str
+    user_id: str | None = None
+    """None for an operator's, which opens every memory."""
+    read_only: bool = False
+    expires_at: datetime | None = None
     project: str | None = None
     name: str | None = None
     shared: tuple[str, ...] = ()

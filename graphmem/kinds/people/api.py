@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from graphmem.core.errors import InvalidInput
-from graphmem.core.ids import new_id
+from graphmem.core.ids import record_id
 from graphmem.core.owners import Owner
 from graphmem.core.records import Results
 from graphmem.core.times import Time, holds_at, microseconds, optional_instant
@@ -25,7 +25,7 @@ class Friends(Group):
         """A friendship that is open already stays as it is."""
         friend, start = self._friend(user), self._time_or_now(since, "since")
         new = Friendship(
-            id=new_id(), user_id=user, text=f"User is friends with {user}", valid_from=start, at=start
+            id=record_id(), user_id=user, text=f"User is friends with {user}", valid_from=start, at=start
         )
         entry = entry_for(self._services, "friendship", new)
         return self._write_with(friend, lambda locked: store.befriend(locked, new, entry))
@@ -80,7 +80,7 @@ class Events(Group):
         name, moment = self._checks.filled(name, "name").strip(), self._time_or_now(at, "at")
         described = self._checks.optional_text(description, "description")
         text = f"User attended {name}" + (f": {described}" if described else "")
-        uid = self._owner.id_for("event", text, microseconds(moment))
+        uid = record_id() if at is None else self._owner.id_for("event", text, microseconds(moment))
         event = Event(id=uid, name=name, description=described, text=text, at=moment)
         entry = entry_for(self._services, "event", event)
         self._write(lambda locked: indexing.create(locked, "event", event, "ATTENDED", entry))

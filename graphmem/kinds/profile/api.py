@@ -1,6 +1,6 @@
 """`user.profile`"""
 
-from graphmem.core.ids import new_id
+from graphmem.core.ids import record_id
 from graphmem.core.records import Results
 from graphmem.core.times import Time, optional_instant
 from graphmem.kinds.profile.prose import refresh_profile
@@ -15,7 +15,7 @@ class Profile(Group):
 
     def set(self, text: str, at: Time | None = None) -> ProfileVersion:
         """Adds a version. One that is back-dated takes its place in the chain."""
-        text, moment, uid = self._checks.filled(text, "text"), self._not_in_future(at, "at"), new_id()
+        text, moment, uid = self._checks.filled(text, "text"), self._not_in_future(at, "at"), record_id()
         return self._write(lambda locked: profile.set_text(locked, uid, text, moment))
 
     def get(self, as_of: Time | None = None) -> ProfileVersion | None:

@@ -5,7 +5,7 @@ from datetime import UTC
 from typing import Any
 
 from graphmem.core.errors import InvalidInput, NotFound
-from graphmem.core.ids import canonical, new_id
+from graphmem.core.ids import canonical, record_id
 from graphmem.core.owners import Owner
 from graphmem.core.records import Results
 from graphmem.core.times import Time, holds_at, instant
@@ -132,7 +132,7 @@ class Prompts(Group):
     ) -> Feedback:
         """Stores feedback on an answer of that version (the live one). It is erased with its `user`."""
         given = Feedback(
-            id=new_id(),
+            id=record_id(),
             prompt=self._checks.name(name, "name"),
             answer=self._checks.text(answer, "answer"),
             text=self._checks.filled(feedback, "feedback"),
@@ -174,7 +174,7 @@ class Prompts(Group):
         return optimize_prompt(self._backend, self._services.llm, name, min_feedback=least, dry_run=dry_run)
 
     def _add_version(self, name: str, changes: dict[str, Any]) -> PromptVersion:
-        name, uid = self._checks.name(name, "name"), new_id()
+        name, uid = self._checks.name(name, "name"), record_id()
 
         def write(locked: Locked) -> PromptVersion:
             older = store.newest(locked.tx, name)

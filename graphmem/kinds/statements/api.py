@@ -1,7 +1,7 @@
 """`user.statements`"""
 
 from graphmem.core.errors import InvalidInput
-from graphmem.core.ids import new_id
+from graphmem.core.ids import record_id
 from graphmem.core.records import Results
 from graphmem.core.times import Time, holds_at
 from graphmem.inference.classifier import classifier
@@ -40,7 +40,7 @@ class Statements(Group):
         labels = classifier("sentences")(text, embedder.name, vector)
         traits = traits_of(_known(kind), labels if topical is None else labels | {"topical": topical})
         statement = Statement(
-            id=new_id(),
+            id=record_id(),
             text=text,
             kind=kind,
             speaker=self._owner.author,
@@ -103,6 +103,16 @@ class Statements(Group):
         def write(locked: Locked) -> None:
             lookup.kind_of(locked.tx, self._owner, uid, "statement")
             store.retract(locked, uid)
+
+        self._write(write)
+
+    def reinstate(self, id: str | Statement) -> None:
+        """Undoes `retract`."""
+        uid = self._checks.id(id)
+
+        def write(locked: Locked) -> None:
+            lookup.kind_of(locked.tx, self._owner, uid, "statement")
+            store.reinstate(locked, locked.tx.column("statements.sayings", uid=uid))
 
         self._write(write)
 

@@ -64,6 +64,7 @@ def retract(locked: Locked, uid: str) -> None:
     ids = locked.tx.column("statements.sayings", uid=uid)
     rows = [
         {"uid": node["id"], "retracted_at": node.get("retracted_at", locked.now), "valid_to": node["at"]}
+        | {"retracted_by": node.get("retracted_by", uid)}
         for node in nodes.properties(locked.tx, locked.owner, ids)
     ]
     locked.tx.run("records.update", nodes=rows)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from graphmem.core.ids import new_id
+from graphmem.core.ids import record_id
 from graphmem.core.records import Results
 from graphmem.core.times import Time
 from graphmem.db.database import Tx
@@ -31,7 +31,7 @@ class Tasks(Group):
         title = self._checks.filled(title, "title").strip()
         above = None if parent is None else self.get(parent)
         task = Task(
-            id=new_id(),
+            id=record_id(),
             text=title,
             at=self._backend.now().astimezone(UTC),
             project=self._checks.optional_name(project, "project") or (above.project if above else None),

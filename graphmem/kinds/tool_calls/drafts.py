@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from graphmem.core.errors import InvalidInput
-from graphmem.core.ids import canonical, derived_id, new_id
+from graphmem.core.ids import canonical, derived_id, record_id
 from graphmem.core.owners import Owner
 from graphmem.core.times import optional_instant
 from graphmem.kinds.tool_calls import store
@@ -50,7 +50,7 @@ def draft_of(backend: Backend, owner: Owner, call: Mapping[str, Any]) -> dict[st
     # Some providers number their calls afresh in each chat, and a retry keeps the id of what failed.
     replay_key = derived_id(key, names["session"], names["call_id"], error is None)
     return names | {
-        "uid": replay_key if names["call_id"] else new_id(),
+        "uid": replay_key if names["call_id"] else record_id(),
         "tool": tool,
         "args": args_text,
         "args_hash": store.args_hash(args),

@@ -14,6 +14,7 @@ from graphmem.kinds.tool_calls.records import LedgerStats, ToolCall, ToolConflic
 from graphmem.messages import store as messages
 from graphmem.registry import indexing
 from graphmem.store import chunks, nodes, owners
+from graphmem.store.checks import rows_of
 from graphmem.store.chunks import Chunk
 from graphmem.store.owners import Locked
 
@@ -101,8 +102,7 @@ def history(
 ) -> list[ToolCall]:
     """`having` holds `tool`, `args_hash`, `project` and `session`. None matches anything."""
     start = (since or DISTANT_PAST).astimezone(UTC)
-    bounds = {"skip": last.start, "limit": last.stop - last.start}
-    rows = tx.column("tool_calls.history", owner_uid=owner.uid, since=start, **bounds, **having)
+    rows = tx.column("tool_calls.history", owner_uid=owner.uid, since=start, **rows_of(last), **having)
     return [as_call(fields(row)) for row in reversed(rows)]
 
 

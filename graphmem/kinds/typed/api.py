@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from graphmem.core.errors import InvalidInput, NotFound
-from graphmem.core.ids import new_id
+from graphmem.core.ids import record_id
 from graphmem.core.records import Frozen
 from graphmem.core.times import Time, optional_instant
 from graphmem.db.database import Tx
@@ -77,7 +77,7 @@ class Records(Group):
         counts: Counter[str] = Counter()
         for some in _batches(checked):
             counts += self._write(
-                partial(_upsert, batch=Batch(new_id(), some, declared, project, reader.defaults))
+                partial(_upsert, batch=Batch(record_id(), some, declared, project, reader.defaults))
             )
             if progress:
                 progress(counts.total(), len(checked))

@@ -16,6 +16,7 @@ from graphmem.recall.ranking.weights import FITTED, Weights
 _PASSED_ON = 0.8
 _FARTHEST = -4.0
 """Where the seeds are all alike, anything else lies hundreds of their deviations away."""
+_HOLDS_ALL = 100
 
 
 class Ranking:
@@ -115,7 +116,9 @@ class Ranking:
             value = max(value, 0.0) * self._weights["keywords"]
             # For these scripts, small embedders are weak and bigrams are strong.
             value *= 1 + self._weights["bigrams"] * self.question.in_bigrams
-        self._chunk_scores[chunk] += value
+        # The part that holds every word is the one to show, even if it has no vector.
+        holds_all = channel == "keywords" and {*self.question.terms} <= {*match.terms.split()}
+        self._chunk_scores[chunk] += value + _HOLDS_ALL * holds_all
         for record in records:
             known = self.similarity[record]
             if value > known.get(channel, float("-inf")):

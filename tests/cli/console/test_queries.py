@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from graphmem import GraphMemory, Policy
-from graphmem.cli.commands.demo import tell
-from graphmem.cli.demo_story import STORIES
 from graphmem.core.owners import Owner
 from graphmem.db.ready_made import ready_made
+from graphmem.demo.story import STORIES
+from graphmem.demo.telling import tell
 from graphmem.lifecycle.expiry import aged
 from tests.support import Clock, WordBag
 

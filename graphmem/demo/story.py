@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import product
 
+USER = "alice"
+
 
 @dataclass(frozen=True)
 class Choice:

@@ -1,0 +1,1 @@
+"""Run `langgraph dev` in this folder."""
