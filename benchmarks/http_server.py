@@ -47,7 +47,7 @@ def main() -> None:
         "--fuzz", type=int, metavar="EXAMPLES", help="run Schemathesis on every route instead"
     )
     chosen = arguments.parse_args()
-    case = json.loads((chosen.data / "locomo.json").read_bytes())[0]
+    case = json.loads((chosen.data / "recall" / "locomo.json").read_bytes())[0]
     queries = [each["text"] for each in case["questions"]]
     with temporary_folder() as folder, temporary_store(folder) as memory:
         command = [sys.executable, "-m", "graphmem.cli", "serve", "--port", "0", "--path", str(folder)]
@@ -88,7 +88,8 @@ def main() -> None:
                         for ok in some
                     ]
                 print(
-                    f"{_CLIENTS} clients: {len(answers) / _SECONDS:.0f} a second, {answers.count(False)} errors"
+                    f"{_CLIENTS} clients: {len(answers) / _SECONDS:.0f} a second,",
+                    f"{answers.count(False)} errors",
                 )
             finally:
                 server.terminate()

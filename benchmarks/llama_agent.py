@@ -49,7 +49,8 @@ def main() -> None:
             usage = answer.response_metadata["token_usage"]
             cached = usage["prompt_tokens_details"]["cached_tokens"]
             print(
-                f"{time.monotonic() - start:.0f} s, {cached} of {usage['prompt_tokens']} tokens cached: {answer.text!r}"
+                f"{time.monotonic() - start:.0f} s,",
+                f"{cached} of {usage['prompt_tokens']} tokens cached: {answer.text!r}",
             )
         # This makes the server compile every schema into a grammar.
         forced = client.bind_tools(tools, tool_choice="required").invoke("Search memory for my home.")

@@ -28,7 +28,8 @@ async def start(path: Path) -> None:
             )
         )
         print(
-            f"initialize {initialized:.1f} s, tools/list {listed:.1f} s ({size:,} bytes), a call {time.monotonic() - began:.1f} s"
+            f"initialize {initialized:.1f} s, tools/list {listed:.1f} s ({size:,} bytes),",
+            f"a call {time.monotonic() - began:.1f} s",
         )
 
 

@@ -4,8 +4,7 @@ A turn's prompt is its tools and messages as OpenAI's API takes them. The replie
 """
 
 import json
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
 from statistics import mean
 from typing import Any
 
@@ -55,7 +54,10 @@ def prompts_of(
 
 
 def reused(prompts: list[bytes]) -> float:
-    return sum(len(commonprefix(pair)) for pair in pairwise(prompts)) / sum(map(len, prompts))
+    shared = (
+        takewhile(lambda pair: pair[0] == pair[1], zip(a, b, strict=False)) for a, b in pairwise(prompts)
+    )
+    return sum(1 for same in shared for _ in same) / sum(map(len, prompts))
 
 
 def main() -> None:
