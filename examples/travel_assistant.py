@@ -12,7 +12,7 @@ def script(prompt: list[BaseMessage]) -> str:
     if not prompt[-1].text.endswith("?"):
         return "Noted."
     known = [
-        line for line in prompt[0].text.splitlines() if line.startswith("- ") and "assistant]" not in line
+        line for line in prompt[-1].text.splitlines() if line.startswith("- ") and "assistant]" not in line
     ]
     return "\n".join(["I will plan around this:", *known]) if known else "Tell me what you like first."
 

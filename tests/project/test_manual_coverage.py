@@ -19,6 +19,7 @@ API = (ROOT / "docs" / "api.md").read_text()
     [
         ("graphmem", ["docs/api.md"]),
         ("graphmem.langgraph", ["docs/langgraph.md"]),
+        ("graphmem.server", ["docs/server.md"]),
         ("graphmem.mcp", ["docs/mcp.md"]),
         ("graphmem.importers", ["docs/importing.md"]),
         ("graphmem.ogm", ["docs/ogm.md", "schema/README.md"]),
@@ -42,7 +43,13 @@ def test_every_method_is_on_the_api_page_with_its_arguments(memory):
             if isinstance(member, Group):
                 holders.append(member)
             if callable(member):
-                missing += {(name, *inspect.signature(member).parameters)} - written
+                # The page says once that lists are paged.
+                call = " ".join([name, *inspect.signature(member).parameters])
+                missing += (
+                    []
+                    if {tuple(call.split()), tuple(call.removesuffix(" limit offset").split())} & written
+                    else [call]
+                )
             elif f"`{name}`" not in API:
                 missing.append(name)
     assert missing == []

@@ -41,7 +41,7 @@ def _reader(cli, tmp_path, monkeypatch):
     with zipfile.ZipFile("chatgpt-export.zip", "w") as archive:
         archive.writestr("conversations.json", json.dumps(chatgpt()))
     model = ScriptedModel(script=lambda _: "Noted.")
-    monkeypatch.setattr("langchain.chat_models.init_chat_model", lambda _: model)
+    monkeypatch.setattr("langchain.chat_models.init_chat_model", lambda _, **__: model)
     initialise = GraphMemory.__init__
     with ExitStack() as opened:
 
