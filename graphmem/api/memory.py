@@ -2,12 +2,15 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from neo4j import Driver
+from neo4j.exceptions import DriverError, Neo4jError
 
+from graphmem.api import warming
 from graphmem.api.services import Services
 from graphmem.api.shared import SharedMemory
 from graphmem.api.user import UserMemory
@@ -68,17 +71,25 @@ class GraphMemory:
             )
         registered()
         chosen = None if embedder is None else build_embedder(embedder)
-        self._database = open_database(
-            uri, auth, database, driver, path, positive_seconds(timeout, "timeout")
+        opening = partial(
+            open_database, uri, auth, database, driver, path, positive_seconds(timeout, "timeout")
         )
+        libraries = ["onnxruntime", "tokenizers"] * (embedder is None) + ["spacy"] * (extractor == "spacy")
+        self._database = warming.importing_meanwhile(opening, libraries * self._checks_embedder_on_open)
         with ExitStack() as on_failure:
             on_failure.callback(self._database.close)
             self._backend = Backend(self._database, policy or Policy(), clock, language, chosen)
             follow_policy(self._backend)
             self._services = Services(self._backend, extractor, llm)
+            # A caller's own models may cost money, and are given nothing but what the caller sends.
+            self._has_own_models = not (self._backend.has_default_embedder and isinstance(extractor, str))
+            self._warming = warming.Warming(self._services)
             if self._checks_embedder_on_open:
                 self._backend.check_embedder()
                 self._services.start_backfills()
+                # Warming a new store would settle its embedder, which is for its first use to do.
+                if self._backend.was_used and self.policy.in_process_worker and not self._has_own_models:
+                    self._warming.start()
             on_failure.pop_all()
 
     @property
@@ -136,10 +147,13 @@ class GraphMemory:
         )
 
     def warm_up(self) -> None:
-        """Loads the models now, so that the first `add` or `recall` is quick."""
-        self._services.pipeline.load_models()
-        for embedder in (self._backend.embedder(), self._backend.topic_embedder()):
-            self._backend.calibration(embedder, self.language)
+        """Loads the models and plans the usual statements now, so that the first calls are quick."""
+        self._warming.stop()
+        warming.load_models(self._services)
+        if not self._has_own_models:
+            # As for a database user who may only read.
+            with suppress(Neo4jError, DriverError):
+                warming.rehearse(self._services)
 
     def flush(self) -> None:
         """Drains the whole store's queue, and tries parked work again. Raises `WorkFailed` if any fails."""
@@ -194,6 +208,7 @@ class GraphMemory:
 
     def close(self, stop_server: bool = False) -> None:
         """A caller's own driver stays open. `stop_server` stops a managed local server at once."""
+        self._warming.stop()
         self._services.close(stop_server=stop_server)
 
     def __enter__(self) -> Self:

@@ -22,7 +22,7 @@ from graphmem.core.errors import GraphMemError, QueryError, Unavailable
 from graphmem.db.connection import Connection, connect
 from graphmem.db.pooling import is_silence
 from graphmem.db.retrying import LOST_CONNECTION, Retries, is_an_outage
-from graphmem.db.statements import statement
+from graphmem.db.statements import statement, with_one_plan
 
 T = TypeVar("T")
 DEFAULT_TIMEOUT = 60.0
@@ -66,7 +66,7 @@ class Tx:
         return self._rows(f"CYPHER 5\nRETURN {', '.join(parts)}", given)[0]
 
     def _rows(self, text: str, parameters: dict[str, Any]) -> list[dict[str, Any]]:
-        result = self.runner.run(text, parameters)
+        result = self.runner.run(*with_one_plan(text, parameters))
         names = result.keys()
         return [dict(zip(names, row, strict=True)) for row in result]
 
@@ -80,6 +80,8 @@ class Database:
         self.timeout = timeout
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
         self._closed = self._has_worked = False
+        self._under_way: set[Retries] = set()
+        self._last_used = -math.inf
 
     def read(self, work: Callable[[Tx], T]) -> T:
         # Neo4j reads committed data afresh in each statement, so a transaction would only add round trips.
@@ -116,6 +118,18 @@ class Database:
 
     def in_session(self, access: str, work: Callable[[neo4j.Session], T]) -> T:
         retries = Retries(self.timeout, has_worked=self._has_worked)
+        self._under_way.add(retries)
+        try:
+            return self._retried(access, work, retries)
+        finally:
+            self._last_used = time.monotonic()
+            self._under_way.remove(retries)
+
+    def is_busy(self, seconds: float) -> bool:
+        """Whether it is in use, or was in the last `seconds`."""
+        return bool(self._under_way) or time.monotonic() - self._last_used < seconds
+
+    def _retried(self, access: str, work: Callable[[neo4j.Session], T], retries: Retries) -> T:
         while True:
             if self._closed:
                 raise GraphMemError("This GraphMemory is closed. Open a new one.")

@@ -5,6 +5,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from filelock import FileLock
 
 from graphmem.core.errors import SetupError
 from graphmem.local.folders import cache_dir
+
+_MAY_FETCH = ContextVar("graphmem_may_fetch", default=True)
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ def fetch_once(name: str, title: str, fill: Callable[[Job], None]) -> Path:
     try:
         if target.is_dir():
             return target
+        if not _MAY_FETCH.get():
+            raise SetupError(f"{title} is not fetched yet.")
         work.parent.mkdir(parents=True, exist_ok=True)
         with _progress(title) as report, FileLock(work.parent / f"{name}.lock"):
             if not target.is_dir():
@@ -55,6 +60,16 @@ def fetch_once(name: str, title: str, fill: Callable[[Job], None]) -> Path:
             "Free some space there, or set GRAPHMEM_CACHE to a writable folder."
         ) from error
     return target
+
+
+@contextmanager
+def without_fetching() -> Iterator[None]:
+    """For work that nobody has asked for."""
+    token = _MAY_FETCH.set(False)
+    try:
+        yield
+    finally:
+        _MAY_FETCH.reset(token)
 
 
 def one_line(text: object, limit: int = 400) -> str:

@@ -6,9 +6,10 @@ import subprocess
 from dataclasses import dataclass
 
 from graphmem.core.errors import InvalidInput, SetupError
-from graphmem.local import maven
+from graphmem.local import class_archive, maven
 from graphmem.local.fetch import one_line
 from graphmem.local.files import write_private
+from graphmem.local.folders import cache_dir
 from graphmem.local.home import HOST, Home
 from graphmem.local.java import java_environment, java_home
 
@@ -66,10 +67,14 @@ class Runtime:
         self._heap, self._page_cache = memory_sizes()
         java = java_home(self._release.java_majors)
         lib = maven.jars("org.neo4j", "neo4j", version, title=f"Neo4j {version}", java_home=java)
+        self._archive = class_archive.name_for(java, lib)
         self._java = [
             str(java / "bin" / "java"),
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
             "--enable-native-access=ALL-UNNAMED",
+            "--add-modules=jdk.incubator.vector",
+            # The smallest footprint, and no background threads to compete with the embedder for cores.
+            "-XX:+UseSerialGC",
             "-Dfile.encoding=UTF-8",
             "-cp",
             str(lib / "*"),
@@ -93,7 +98,13 @@ class Runtime:
         write_private(arguments, f"dbms set-initial-password {password}\n")
         try:
             done = subprocess.run(
-                [*self._java, "-XX:TieredStopAtLevel=1", "org.neo4j.cli.AdminTool", "@run/arguments"],
+                [
+                    *self._java,
+                    *class_archive.reading(self._archive),
+                    "-XX:TieredStopAtLevel=1",
+                    "org.neo4j.cli.AdminTool",
+                    "@run/arguments",
+                ],
                 cwd=home.folder,
                 env={**server_environment(), "NEO4J_HOME": str(home.folder)},
                 stdin=subprocess.DEVNULL,
@@ -113,10 +124,8 @@ class Runtime:
     def command(self, home: Home) -> list[str]:
         return [
             *self._java,
-            "--add-modules=jdk.incubator.vector",
+            *(class_archive.reading(self._archive) or class_archive.listing(home, self._archive, self._java)),
             f"-Xmx{self._heap}",
-            # The smallest footprint, and no background threads to compete with the embedder for cores.
-            "-XX:+UseSerialGC",
             # A client restarts a dead server, but could do nothing for a wedged one.
             "-XX:+ExitOnOutOfMemoryError",
             *os.environ.get("GRAPHMEM_JAVA_OPTIONS", "").split(),
@@ -133,7 +142,7 @@ def server_environment() -> dict[str, str]:
         name: value for name, value in java_environment().items() if not name.startswith(_FOREIGN_VARIABLES)
     }
     # glibc otherwise keeps eight pools of freed memory for each core.
-    return {"MALLOC_ARENA_MAX": "2", **kept}
+    return {"MALLOC_ARENA_MAX": "2", **kept, "GRAPHMEM_CACHE": str(cache_dir())}
 
 
 def memory_sizes() -> tuple[str, str]:

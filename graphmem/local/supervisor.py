@@ -16,10 +16,11 @@ import psutil
 from filelock import FileLock, Timeout
 
 from graphmem.core.errors import SetupError
-from graphmem.local import processes
+from graphmem.local import class_archive, processes
 from graphmem.local.home import Home
 
 _POLL_SECONDS = 0.25
+_ASKED_TO_STOP = (0, 130, 143)
 _WATCHING = "watching"
 _OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 # A go-between that exits at once: the client has no child to reap, and killing its tree spares the server.
@@ -71,6 +72,9 @@ class Supervisor:
                         if self._is_idle():
                             processes.end(self._neo4j)
             time.sleep(_POLL_SECONDS)
+        # After a crash, a client is waiting to start it again.
+        if self._child and self._child.returncode in _ASKED_TO_STOP:
+            class_archive.start_making(self._home)
 
     def _spawn(self) -> psutil.Process:
         command = json.loads(self._home.command_file.read_bytes())

@@ -89,6 +89,8 @@ class Backend:
             self._embedder: Embedder | None = build_embedder(self._stored_embedder)
         else:
             self._embedder = embedder
+        self.was_used = "probe" in stored
+        self.has_default_embedder = getattr(self._embedder, "name", None) in DEFAULT_MODELS.values()
         self.embedder_id: str | None = None
         self._calibrations: dict[tuple[str, str], Calibration] = {}
         settings.ensure_vector_index(database, stored, filtered=self.filtered_search)
