@@ -12,7 +12,7 @@ from graphmem.db.database import Tx
 from graphmem.inference.embedding import Embedder, Vector
 from graphmem.store.owners import Locked
 from graphmem.text.chunking import is_wordy, split_text
-from graphmem.text.terms import terms
+from graphmem.text.terms import indexed_terms
 
 _AT_EACH_END = 4
 EVERYWHERE = "any"
@@ -123,7 +123,7 @@ def properties(chunk: Chunk, owner: Owner, now: datetime) -> dict[str, Any]:
         "heading": chunk.heading,
         "by_topic": chunk.by_topic or None,
         "keywords_only": chunk.keywords_only or None,
-        "terms": " ".join(terms(chunk.embedded_text)),
+        "terms": " ".join(indexed_terms(chunk.embedded_text)),
         "project_hash": chunk.project_token,
         "session_hash": chunk.session_token,
         "at": microseconds(chunk.at),

@@ -17,6 +17,13 @@ _TOKEN = regex.compile(
 )
 _CLITIC = regex.compile(r"(?<=\w)(?:['’](?:s|m|re|ve|ll|d)|n['’]t)\b")
 _LATIN_ACCENT = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
+# Letters whose mark Unicode does not split off, and the Greek and Russian ones that people leave it off.
+_PLAIN = dict(zip("øłđðħŧıάέήίόύώϊϋΐΰё", "olddhtiαεηιουωιυιυе", strict=True)) | {
+    "æ": "ae",
+    "œ": "oe",
+    "þ": "th",
+}
+_MARKED = regex.compile(f"[{''.join(_PLAIN)}]")
 _LONGEST_TERM = 64
 
 STOP_WORDS = frozenset(
@@ -34,14 +41,22 @@ _AMERICAN = {"favourite": "favorite", "colour": "color", "neighbour": "neighbor"
 
 def search_terms(query: str) -> list[str]:
     """An irregular form also as it is written, since that is how some stores have indexed it."""
-    return terms(query) + terms(query, lemmas=False)
+    return indexed_terms(query) + terms(query, lemmas=False)
+
+
+def indexed_terms(text: str) -> list[str]:
+    """A word such as "Søren" both as it is written, which is all that some stores hold, and as "Soren"."""
+    found = terms(text)
+    if text.isascii():
+        return found
+    plain, changes = _MARKED.subn(lambda letter: _PLAIN[letter[0]], _folded(text))
+    return found + sorted(set(terms(plain)).difference(found)) if changes else found
 
 
 def terms(text: str, *, lemmas: bool = True) -> list[str]:
     """Lower-case letters and digits only, so a term never means anything to Lucene's parser."""
-    folded = _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()
     found: list[str] = []
-    for token in _TOKEN.finditer(_CLITIC.sub("", unicodedata.normalize("NFC", folded))):
+    for token in _TOKEN.finditer(_CLITIC.sub("", _folded(text))):
         word = token[0]
         if token.lastgroup == "hangul":
             # Particles follow the noun, so a one-syllable noun is its word's first syllable.
@@ -51,6 +66,10 @@ def terms(text: str, *, lemmas: bool = True) -> list[str]:
         elif word not in STOP_WORDS:
             found.append(_stem(word[:_LONGEST_TERM], lemmas))
     return found
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold())
 
 
 def _bigrams(word: str) -> Iterator[str]:
