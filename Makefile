@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: browser check demo install lint lock model-tests other-tests test
 
-demo: install
+demo: .venv/plain
 	$(BIN)/graphmem demo
 
 test: install browser
@@ -42,7 +42,12 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock uv
 
+# What `pip install .` gives, at the locked versions.
+.venv/plain: pyproject.toml requirements.lock | $(BIN)/uv
+	$(BIN)/uv pip install --python $(BIN)/python --constraint requirements.lock --editable .
+	touch $@
+
 # Without bytecode, importing torch takes 20 s.
 .venv/synced: pyproject.toml requirements.lock | $(BIN)/uv
 	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable .
-	touch $@
+	touch $@ .venv/plain

@@ -28,7 +28,7 @@ SERVER_OPTIONS = (
 )
 STORE_OPTIONS = (
     *SERVER_OPTIONS,
-    click.Option(["--embedder"], help="A sentence-transformers name or folder.  [default: the store's]"),
+    click.Option(["--embedder"], help="A model's name or folder, or `multilingual`.  [default: the store's]"),
     click.Option(["--language"], type=click.Choice(["en", "ko"]), help="[default: the store's, else en]"),
     click.Option(["--llm"], envvar="GRAPHMEM_LLM", help="A LangChain chat model, as provider:model."),
     click.Option(

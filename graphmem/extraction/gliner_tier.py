@@ -55,7 +55,7 @@ class GlinerExtractor:
     def _model(self) -> Any:
         gliner = import_gliner()
         try:
-            return gliner.GLiNER.from_pretrained(self._source).eval()
+            return gliner.GLiNER.from_pretrained(self._source, map_location=_device()).eval()
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise SetupError(
@@ -101,6 +101,12 @@ def import_gliner() -> Any:
         return import_module("gliner")
     finally:
         del torch.jit.script
+
+
+def _device() -> str:
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 
 
 def _windows(text: str) -> Iterator[tuple[str, range]]:

@@ -19,6 +19,7 @@ DEFAULT_MODELS = {
     "en": "intfloat/e5-small-v2",
     "ko": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
+ALIASES = {"multilingual": DEFAULT_MODELS["ko"]}
 TOPIC_MODELS = {DEFAULT_MODELS["en"]: "sentence-transformers/all-MiniLM-L6-v2"}
 """e5 finds what answers a question, but not what is on its topic. Any other embedder serves for both."""
 ENGLISH_ONLY = {*TOPIC_MODELS, *TOPIC_MODELS.values()}

@@ -1,11 +1,11 @@
-"""Loading a Hugging Face model: from the cache with no network, else by one download."""
+"""Loading a model on torch: from the cache with no network, else by one download."""
 
 import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from graphmem.core.errors import SetupError
 from graphmem.core.forks import at_fork
+from graphmem.inference.model_files import cannot_load
 
 T = TypeVar("T")
 
@@ -23,11 +23,7 @@ def load_from_hub(load: Callable[..., T], name: str) -> T:
     try:
         return load(name)
     except Exception as error:
-        cause = " ".join(str(error).split())
-        raise SetupError(
-            f"Could not load or download the model {name}: {cause:.200}. Check the name and your "
-            "connection to huggingface.co (HF_ENDPOINT names a mirror), or pass a model's folder."
-        ) from error
+        raise cannot_load(name, error) from error
 
 
 def _keep_torch_to_one_thread() -> None:

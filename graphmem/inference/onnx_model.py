@@ -1,46 +1,39 @@
 """Running exported models. This needs no torch, and is about twice as fast."""
 
+import hashlib
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from graphmem.core.errors import SetupError
 from graphmem.core.forks import per_process
 from graphmem.inference.embedding import Matrix, Vector
-from graphmem.inference.onnx_export import export_embedder
+from graphmem.inference.model_files import Unsupported, cannot_load
+from graphmem.inference.onnx_session import open_session
 from graphmem.inference.sentence_model import WindowedModel
-from graphmem.local.fetch import Job, fetch_once, one_line
+from graphmem.local.fetch import Job, fetch_once
 from graphmem.local.folders import cache_dir
 
+Form = Literal["int8", "full", "reranker"]
 _EXPORT_FORMAT = 2
 _MOST_THREADS = 8
 
 
 class Exported:
     def __init__(self, folder: Path) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        self._threads = min(os.cpu_count() or 1, _MOST_THREADS)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # Texts differ in length, so no run can reuse the memory plan of another.
-        options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx",
-            options,
-            ["CPUExecutionProvider"],
-            # On a processor the fused operator is five times slower than its two parts.
-            disabled_optimizers=["SkipLayerNormFusion"],
-        )
         self.settings = json.loads((folder / "settings.json").read_text())
+        if reason := self.settings.get("unsupported"):
+            raise Unsupported(reason)
+        self._threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        self._session = open_session(folder / "model.onnx")
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
@@ -59,44 +52,62 @@ class Exported:
         return output
 
 
-def export_folder(name: str) -> Path:
-    return cache_dir() / f"onnx-{_EXPORT_FORMAT}-{name.replace('/', '--')}"
+def export_folder(name: str, form: Form = "int8") -> Path:
+    if form != "full":
+        return cache_dir() / f"onnx-{_EXPORT_FORMAT}-{name.replace('/', '--')}"
+    # A folder's model may be trained again in place.
+    files = sorted(filter(Path.is_file, Path(name).glob("**/*"))) if Path(name).is_dir() else []
+    state = [name, *((str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files)]
+    digest = hashlib.sha256(json.dumps(state).encode()).hexdigest()[:12]
+    return cache_dir() / f"onnx-{_EXPORT_FORMAT}-full-{digest}"
 
 
 class _Export:
-    def __init__(self, name: str, export: Callable[[str, Path], None]) -> None:
-        self._name, self._export = name, export
+    def __init__(self, name: str, form: Form) -> None:
+        self._name, self._form = name, form
 
     @per_process
     def loaded(self) -> Exported:
-        return Exported(fetch_once(export_folder(self._name).name, f"the model {self._name}", self._fill))
+        folder = export_folder(self._name, self._form)
+        return Exported(fetch_once(folder.name, f"the model {self._name}", self._fill))
 
     def _fill(self, job: Job) -> None:
+        from graphmem.inference.onnx_conversion import convert_cross_encoder, convert_embedder
+
         try:
-            self._export(self._name, job.staging)
-        except (RuntimeError, ValueError, TypeError, ImportError) as error:
-            raise SetupError(
-                f"Could not export {self._name} to ONNX: {one_line(error)}. "
-                "To run it on torch, pass its folder."
-            ) from error
+            if self._form == "reranker":
+                convert_cross_encoder(self._name, job.staging)
+            else:
+                convert_embedder(self._name, job.staging, int8=self._form == "int8")
+        except (SetupError, OSError):
+            raise
+        except Exception as error:
+            # A KeyError is a weight or an option that has a name of its own in this model.
+            if self._form != "full" or not isinstance(error, Unsupported | KeyError):
+                raise cannot_load(self._name, f"{type(error).__name__}: {error}") from error
+            # Noted, so that no later process tries again.
+            reason = str(error) if isinstance(error, Unsupported) else f"its {error} was not found"
+            (job.staging / "settings.json").write_text(json.dumps({"unsupported": reason}))
 
 
 _exports = cache(_Export)
 
 
-def exported(name: str, export: Callable[[str, Path], None]) -> Exported:
-    return _exports(name, export).loaded
+def exported(name: str, form: Form) -> Exported:
+    return _exports(name, form).loaded
 
 
 class OnnxModel(WindowedModel):
-    """One of the default models. Others stay on torch, since not every model survives export and int8."""
-
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, int8: bool = True) -> None:
         self.name = name
+        # A process keeps one copy of a named model, but a folder may have changed since it was last opened.
+        self._export: _Export = (_Export if Path(name).is_dir() else _exports)(
+            name, "int8" if int8 else "full"
+        )
 
     @property
     def _model(self) -> Exported:
-        return exported(self.name, export_embedder)
+        return self._export.loaded
 
     def probe(self) -> Vector:
         return list(self._model.settings["probe"])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from graphmem.inference.onnx_export import export_cross_encoder
 from graphmem.inference.onnx_model import exported
 
 RERANKERS = {
@@ -16,7 +15,7 @@ def relevance(language: str, question: str, passages: Sequence[str]) -> list[flo
     """For each passage, the log of the odds that it answers."""
     if not passages:
         return []
-    model = exported(RERANKERS[language], export_cross_encoder)
+    model = exported(RERANKERS[language], "reranker")
     scores: list[float] = model.run([(question[:_LONGEST_QUESTION], text) for text in passages])[
         :, 0
     ].tolist()

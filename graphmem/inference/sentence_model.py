@@ -51,14 +51,13 @@ class WindowedModel(Embedder):
 
 
 class SentenceModel(WindowedModel):
-    """Any model, on torch."""
+    """Any model, on torch, which takes a GPU if there is one."""
 
     # The tokenizers of transformers refuse to be used by two threads at once.
     _lock = per_process(lambda _: threading.Lock())
 
     def __init__(self, name_or_folder: str | Path) -> None:
-        folder = Path(name_or_folder).expanduser()
-        self.name = str(folder.resolve() if folder.is_dir() else name_or_folder)
+        self.name = model_name(name_or_folder)
 
     @per_process
     def _model(self) -> Any:
@@ -71,7 +70,7 @@ class SentenceModel(WindowedModel):
             return super()._pooled(texts, role)
 
     def _prefix(self, role: str) -> str:
-        return prefix_of(self._model, self.name, role)
+        return prefix_of(self._model.prompts, self.name, role)
 
     def _share_of_limit(self, text: str) -> float:
         limit: int | None = self._model.max_seq_length
@@ -84,8 +83,13 @@ class SentenceModel(WindowedModel):
         return vectors
 
 
-def prefix_of(model: Any, name: str, role: str) -> str:
-    if declared := model.prompts.get(role):
+def model_name(name_or_folder: str | Path) -> str:
+    folder = Path(name_or_folder).expanduser()
+    return str(folder.resolve() if folder.is_dir() else name_or_folder)
+
+
+def prefix_of(prompts: dict[str, str | None], name: str, role: str) -> str:
+    if declared := prompts.get(role):
         return str(declared)
     # The E5 family was trained with these prefixes, but does not declare them.
     if "e5" in Path(name).name.lower().split("-"):

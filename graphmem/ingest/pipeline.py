@@ -14,7 +14,7 @@ from graphmem.core.ids import new_id
 from graphmem.core.owners import Owner
 from graphmem.extraction.corrections import may_repair
 from graphmem.extraction.records import Utterance
-from graphmem.inference.embedding import DEFAULT_MODELS, ENGLISH_ONLY
+from graphmem.inference.embedding import ENGLISH_ONLY
 from graphmem.inference.failures import retry_after
 from graphmem.inference.llm import ChatModel, required
 from graphmem.ingest.analysis import analyse
@@ -238,8 +238,7 @@ class Pipeline:
             self._has_warned = True
             warnings.warn(
                 f"This store's encoder, {encoder}, reads only English, so this text is found by its keywords "
-                f"alone. Run `graphmem reembed {DEFAULT_MODELS['ko']}`, "
-                "or make a new store with language='ko'.",
+                "alone. Run `graphmem reembed multilingual`, or make a new store with language='ko'.",
                 stacklevel=2,
             )
 

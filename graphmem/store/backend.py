@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypeVar, cast
 
@@ -16,7 +17,8 @@ from graphmem.core.times import Clock, instant
 from graphmem.db.database import Database, Tx
 from graphmem.db.migrations import has_filtered_search, migrate
 from graphmem.inference.calibration import Calibration, calibrate
-from graphmem.inference.embedding import DEFAULT_MODELS, TOPIC_MODELS, Embedder, LangChainEmbedder
+from graphmem.inference.embedding import ALIASES, DEFAULT_MODELS, TOPIC_MODELS, Embedder, LangChainEmbedder
+from graphmem.inference.named_model import NamedModel
 from graphmem.inference.onnx_model import OnnxModel
 from graphmem.inference.sentence_model import SentenceModel
 from graphmem.local.folders import default_store
@@ -34,10 +36,10 @@ _MOST_QUERIES_AT_ONCE = 100
 
 
 def build_embedder(choice: "str | Path | Embeddings") -> Embedder:
-    if isinstance(choice, str) and choice in DEFAULT_MODELS.values():
-        return OnnxModel(choice)
+    if isinstance(choice, str) and (name := ALIASES.get(choice, choice)) in DEFAULT_MODELS.values():
+        return OnnxModel(name)
     if isinstance(choice, Path) or (isinstance(choice, str) and choice.strip()):
-        return SentenceModel(choice)
+        return (SentenceModel if find_spec("sentence_transformers") else NamedModel)(choice)
     if not isinstance(choice, str) and hasattr(choice, "embed_documents") and hasattr(choice, "embed_query"):
         return LangChainEmbedder(choice)
     raise InvalidInput("embedder must be a sentence-transformers name or folder, or a LangChain Embeddings.")

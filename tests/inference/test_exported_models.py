@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from graphmem.inference.embedding import DEFAULT_MODELS
+from graphmem.inference.embedding import DEFAULT_MODELS, TOPIC_MODELS, same_model
 from graphmem.inference.onnx_model import OnnxModel
 from graphmem.inference.reranking import RERANKERS, relevance
 from graphmem.inference.sentence_model import SentenceModel
@@ -23,19 +23,33 @@ TEXTS = {
 }
 
 
-@pytest.mark.parametrize(("language", "least"), [("en", 0.9984), ("ko", 0.997)])
-def test_an_int8_embedder_stays_near_its_original(language, least):
-    name, texts = DEFAULT_MODELS[language], TEXTS[language]
-    exported, original = (np.array(model(name).documents(texts)) for model in (OnnxModel, SentenceModel))
-    assert (exported * original).sum(axis=1).mean() > least
+@pytest.mark.parametrize(
+    ("name", "language", "least"),
+    [
+        (DEFAULT_MODELS["en"], "en", 0.9984),
+        # int8 costs it most on a text of one word.
+        (TOPIC_MODELS[DEFAULT_MODELS["en"]], "en", 0.985),
+        (DEFAULT_MODELS["ko"], "ko", 0.997),
+    ],
+)
+def test_an_int8_embedder_stays_near_its_original_and_opens_its_stores(name, language, least):
+    exported, original = OnnxModel(name), SentenceModel(name)
+    cosines = np.multiply(exported.documents(TEXTS[language]), original.documents(TEXTS[language])).sum(
+        axis=1
+    )
+    assert cosines.mean() > least
+    assert same_model(exported.probe(), original.probe())
 
 
-def test_the_int8_reranker_stays_near_its_original():
+@pytest.mark.parametrize(
+    ("language", "question"), [("en", "What is the dog afraid of?"), ("ko", "강아지가 뭘 무서워해?")]
+)
+def test_an_int8_reranker_stays_near_its_original(language, question):
     from sentence_transformers import CrossEncoder
 
-    question = "What is the dog afraid of?"
-    original = CrossEncoder(RERANKERS["en"]).predict([(question, text) for text in TEXTS["en"]])
-    assert relevance("en", question, TEXTS["en"]) == pytest.approx(original.tolist(), abs=0.3)
+    pairs = [(question, text) for text in TEXTS[language]]
+    original = CrossEncoder(RERANKERS[language]).predict(pairs, activation_fn=lambda logits: logits)
+    assert relevance(language, question, TEXTS[language]) == pytest.approx(original.tolist(), abs=0.3)
 
 
 def test_torch_works_in_a_child_after_the_parent_has_used_it():

@@ -143,7 +143,7 @@ def restore(memory: "GraphMemory", file: Path) -> Shown:
 @store_command()
 @click.argument("model")
 def reembed(memory: "GraphMemory", model: str) -> Shown:
-    """Change the embedder to the sentence-transformers MODEL. Run it again to resume."""
+    """Change the embedder to MODEL: `multilingual`, a name or a folder. Run it again to resume."""
     with _progress("Embedding", memory.stats().records.get("chunk")) as advance:
         return _counted("Embedded", {"chunks": memory.reembed(model, progress=advance)})
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from graphmem.cli.doctor.findings import Finding
-from graphmem.inference.embedding import DEFAULT_MODELS, TOPIC_MODELS
+from graphmem.inference.embedding import ALIASES, DEFAULT_MODELS, TOPIC_MODELS
 from graphmem.inference.onnx_model import export_folder
 from graphmem.local.pipelines import pipeline_folder
 
 _PIPELINE = "en_core_web_sm"
-_LIBRARIES = ("onnxruntime", "tokenizers", "sentence_transformers", "spacy", "kiwipiepy", "kiwipiepy_model")
+_LIBRARIES = ("onnxruntime", "tokenizers", "onnx", "spacy", "kiwipiepy", "kiwipiepy_model")
 _FETCH_NOW = "It is fetched on first use; `memory.warm_up()` does that now"
 
 
@@ -22,6 +22,7 @@ def check_models(settings: Mapping[str, Any], given: Mapping[str, Any]) -> Itera
         return
     default = DEFAULT_MODELS[given.get("language") or settings.get("language", "en")]
     name = given.get("embedder") or settings.get("embedder", default)
+    name = ALIASES.get(name, name)
     if "embedder" in given or settings.get("embedder_is_loadable", True):
         found = _embedder(name)
         topics = _exported(TOPIC_MODELS[name]) if name in TOPIC_MODELS else found
