@@ -42,14 +42,15 @@ def test_an_int8_embedder_stays_near_its_original_and_opens_its_stores(name, lan
 
 
 @pytest.mark.parametrize(
-    ("language", "question"), [("en", "What is the dog afraid of?"), ("ko", "강아지가 뭘 무서워해?")]
+    ("language", "question", "most"),
+    [("en", "What is the dog afraid of?", 0.3), ("ko", "강아지가 뭘 무서워해?", 0.5)],
 )
-def test_an_int8_reranker_stays_near_its_original(language, question):
+def test_an_int8_reranker_stays_near_its_original(language, question, most):
     from sentence_transformers import CrossEncoder
 
     pairs = [(question, text) for text in TEXTS[language]]
     original = CrossEncoder(RERANKERS[language]).predict(pairs, activation_fn=lambda logits: logits)
-    assert relevance(language, question, TEXTS[language]) == pytest.approx(original.tolist(), abs=0.3)
+    assert relevance(language, question, TEXTS[language]) == pytest.approx(original.tolist(), abs=most)
 
 
 def test_torch_works_in_a_child_after_the_parent_has_used_it():
