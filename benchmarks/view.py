@@ -30,7 +30,7 @@ def chromium() -> Iterator[Browser]:
 
 def show(page: Page, file: Path) -> None:
     page.goto(file.as_uri())
-    page.wait_for_selector("body[data-ready]", timeout=120_000)
+    page.wait_for_selector("[data-ready]", timeout=120_000)
 
 
 def fill(user: UserMemory, size: int) -> None:

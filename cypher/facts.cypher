@@ -62,6 +62,7 @@ WHERE NOT f:Chunk AND ($predicate IS NULL OR f.predicate = $predicate)
   AND ($value_keys IS NULL OR f.value_key IN $value_keys)
   AND ($type IS NULL OR EXISTS { (f)-[:SUBJECT]->({type: $type}) })
   // include: facts.holds // if: as_of
+WITH f ORDER BY coalesce(f.valid_from, f.at).epochMillis DESC, f.uid DESC LIMIT $latest // if: latest
 RETURN
 // include: facts.record
 

@@ -3,13 +3,17 @@
 // name: candidate
 n {id: n.uid, .kind, ends: [(n)-[:SUBJECT|OBJECT]->(e:GraphMem) | e.uid]}
 
+// name: drawable
+NOT n:Chunk|DocumentVersion AND n.withheld_by IS NULL
+
 // name: nearest_first
 ORDER BY abs(coalesce(n.valid_from, n.at).epochMillis - $moment), n.turn DESC, n.uid
 
 // name: by_id
 UNWIND $uids AS uid
 MATCH (n:GraphMem {uid: uid})
-WHERE n.owner IN $owners AND n.kind IN $kinds AND NOT n:Chunk|DocumentVersion
+WHERE n.owner IN $owners AND n.kind IN $kinds AND
+// include: view.drawable
 RETURN
 // include: view.candidate
 AS candidate
@@ -18,12 +22,13 @@ AS candidate
 UNWIND $kinds AS kind
 CALL (kind) {
   MATCH (n:GraphMem {owner: $owner, kind: kind})
-  WHERE NOT n:Chunk|DocumentVersion AND n.uid <> $self
+  WHERE n.uid <> $self AND
+  // include: view.drawable
   WITH n
   // include: view.nearest_first
-  RETURN collect(n) AS found
+  RETURN collect(n) AS found, min(coalesce(n.valid_from, n.at).epochMillis) AS first
 }
-RETURN kind, size(found) AS total, [n IN found[..$most] |
+RETURN kind, first, size(found) AS total, [n IN found[..$most] |
   // include: view.candidate
 ] AS nearest
 
@@ -37,7 +42,8 @@ CALL (origin) {
   WHERE n.kind <> origin.kind
   RETURN n
 }
-WITH uid, n WHERE n.owner = origin.owner AND n.kind IN $kinds AND NOT n:Chunk|DocumentVersion
+WITH uid, n WHERE n.owner = origin.owner AND n.kind IN $kinds AND
+// include: view.drawable
 WITH uid, n
 // include: view.nearest_first
 WITH uid, n.kind AS kind, collect(n) AS found
@@ -58,6 +64,15 @@ RETURN [key IN $details[n.kind] |
   valid_to: coalesce(n.valid_to, n.completed_at, n.revoked_at,
     head([(newer)-[:SUPERSEDES]->(n) | newer.at]),
     head([(newer:Block|Summary)-[:PREVIOUS]->(n) | newer.valid_from]))} AS node
+
+// name: undrawn
+// Messages come last, since there are most of them.
+UNWIND $kinds AS kind
+MATCH (n:GraphMem {owner: $owner, kind: kind})
+WHERE NOT n.uid IN $drawn AND
+// include: view.drawable
+WITH n ORDER BY n.kind = 'message', n.at DESC, n.uid LIMIT $most
+RETURN n {.uid, .kind, .owner, .name, .role, .aliases, .at, .valid_from, .valid_to, text: left(n.text, $longest)} AS node
 
 // name: links
 UNWIND $uids AS uid

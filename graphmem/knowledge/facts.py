@@ -32,8 +32,9 @@ def find(
     known_at: datetime | None = None,
     object: str | None = None,
     type: str | None = None,
+    latest: int | None = None,
 ) -> list[Fact]:
-    """Oldest first. With no `as_of`, closed facts too."""
+    """Oldest first. With no `as_of`, closed facts too. With `latest`, all but so many may be left out."""
     known = entities.resolve(tx, owner, filter(None, [subject, object]))
     if subject is not None and subject not in known:
         entities.refuse_if_shared(tx, owner, subject)
@@ -42,7 +43,7 @@ def find(
     keys = object and [entities.id_of(owner, object), owner.id_for("value", object)]
     keys = [*keys, known[object].id] if keys and object in known else keys
     if known_at is None:
-        given = {"subject": about["subject"], "as_of": as_of and microseconds(as_of)}
+        given = {"subject": about["subject"], "as_of": as_of and microseconds(as_of), "latest": latest}
         options = [name for name in given if given[name] is not None]
         rows = tx.column("facts.list", options, **about | given, project=project, value_keys=keys, type=type)
         found = [Fact(**fields(row)) for row in rows]

@@ -1,5 +1,6 @@
 """A scene as one HTML page that needs no network."""
 
+import re
 from functools import cache
 from html import escape
 from importlib.metadata import distribution
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 # pyvis is installed for this file alone, which begins with its licence notice. Importing pyvis loads IPython.
 _LIBRARY = "pyvis/lib/vis-9.1.2/vis-network.min.js"
+_PAGE = Path(__file__).with_name("page")
+_IMPORT = re.compile(r'^import [^;]*? from "\./(.+)";\n', re.MULTILINE)
 
 
 class GraphView:
@@ -32,7 +35,8 @@ class GraphView:
     @property
     def html(self) -> str:
         library = Path(str(distribution("pyvis").locate_file(_LIBRARY))).read_text("utf-8")
-        return _template().render(scene=self._scene, library=library.partition("//# sourceMappingURL")[0])
+        library = library.partition("//# sourceMappingURL")[0]
+        return _template().render(scene=self._scene, library=library, script=_joined("main.js", set()))
 
     def save(self, path: str | PathLike[str]) -> Path:
         """The file appears whole or not at all, readable by its owner alone. Returns its full path."""
@@ -53,6 +57,16 @@ class GraphView:
     def __repr__(self) -> str:
         counts = f"{sum(self.shown.values())} shown, {sum(self.left_out.values())} left out"
         return f"<GraphView of {self._scene['name']!r}: {counts}>"
+
+
+def _joined(module: str, seen: set[str]) -> str:
+    """A module after those that it imports, as one script. The web console loads the same files apart."""
+    if module in seen:
+        return ""
+    seen.add(module)
+    source = (_PAGE / module).read_text("utf-8")
+    before = "".join(_joined(each, seen) for each in _IMPORT.findall(source))
+    return before + re.sub(r"(?m)^export ", "", _IMPORT.sub("", source))
 
 
 @cache

@@ -1,5 +1,6 @@
 """What the page is given: nodes, links, the hits' paths, and counts of what was left out."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
@@ -22,7 +23,14 @@ _SOURCES_OF_A_HIT = 3
 
 
 def scene_of(
-    tx: Tx, scope: Scope, *, query: str | None, hits: Sequence[Hit] | None, around: str | None, limit: int
+    tx: Tx,
+    scope: Scope,
+    *,
+    query: str | None,
+    hits: Sequence[Hit] | None,
+    around: str | None,
+    limit: int,
+    searchable: int,
 ) -> dict[str, Any]:
     """Of a hit it takes only ids and numbers, and only if the scope holds it: hits may be anyone's."""
     owner, around = scope.owner, around and _centre(tx, scope.owner, around)
@@ -46,6 +54,8 @@ def scene_of(
 
     return {
         "name": _plain(owner.name),
+        "option": _plain(f"--{owner.kind}={shlex.quote(owner.name)}"),
+        "first": chosen.first,
         "now": _plain(scope.now),
         "moment": _plain(scope.moment),
         "centre": merged.get(around, around) if around else owner.uid,
@@ -53,6 +63,7 @@ def scene_of(
             {"id": owner.uid, "kind": owner.kind, "name": _plain(owner.name)},
             *(_node(node, scope) for node in nodes),
         ],
+        "undrawn": _undrawn(tx, scope, [*drawn, *merged], searchable) if searchable else [],
         "kinds": {name: how._asdict() for name, how in drawn_kinds().items()},
         "links": sorted(links),
         "shown": dict(own),
@@ -67,6 +78,7 @@ def scene_of(
                     "id": hit.id,
                     "rank": rank,
                     "score": hit.score,
+                    "relevance": hit.relevance,
                     "outdated": hit.outdated,
                     "explanation": hit.explanation,
                     "foundBy": hit.path[0].via if hit.path else "",
@@ -84,6 +96,12 @@ def _centre(tx: Tx, owner: Owner, name_or_id: str) -> str:
     if stored_nodes.kinds(tx, owner, [name_or_id]).get(name_or_id) in drawn_kinds():
         return name_or_id
     return entities.named(tx, owner, name_or_id).id
+
+
+def _undrawn(tx: Tx, scope: Scope, drawn: list[str], most: int) -> list[dict[str, Any]]:
+    """What the page's search covers beyond the graph."""
+    asked = {"owner": scope.owner.key, "kinds": list(drawn_kinds()), "longest": _LONGEST_TEXT + 1}
+    return [_node(fields(node), scope) for node in tx.column("view.undrawn", drawn=drawn, most=most, **asked)]
 
 
 def _path(hit: Hit) -> list[str]:

@@ -32,6 +32,8 @@ class Selection:
     ids: list[str]
     totals: dict[str, int]
     """How many of each kind the owner has."""
+    first: int | None
+    """The earliest time among them, in milliseconds."""
 
 
 def select(tx: Tx, scope: Scope, focus: Sequence[str], limit: int, *, only_connected: bool) -> Selection:
@@ -48,14 +50,20 @@ def select(tx: Tx, scope: Scope, focus: Sequence[str], limit: int, *, only_conne
         detour = _TOWARDS_A_FOCUS if focus else 0
         search.offer_at(detour, {"id": myself, "ends": []})
         for row in by_kind:
-            alone = drawn_kinds()[row["kind"]].alone
-            search.offer(detour + (_FROM_NOWHERE if alone else _MEANINGLESS_ALONE), row["nearest"])
+            search.offer(detour + _entry_price(row["kind"]), row["nearest"])
     while costs := search.take(_STEPS_A_ROUND):
         # Everything is connected through the user.
         origins = [uid for uid in costs if uid != myself or not only_connected or uid in focus]
         for row in tx.run("view.neighbours", uids=origins, **common) if search.room else ():
             search.offer(costs[row["uid"]], row["nearest"])
-    return Selection(list(search.chosen), {row["kind"]: row["total"] for row in by_kind})
+    first = min((row["first"] for row in by_kind if row["first"] is not None), default=None)
+    return Selection(list(search.chosen), {row["kind"]: row["total"] for row in by_kind}, first)
+
+
+def _entry_price(kind: str) -> int:
+    if kind == "decision":  # The owner's own, like their facts, which would otherwise take all the room.
+        return 0
+    return _FROM_NOWHERE if drawn_kinds()[kind].alone else _MEANINGLESS_ALONE
 
 
 class _Search:

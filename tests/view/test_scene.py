@@ -60,6 +60,22 @@ def test_a_large_memory_shows_a_neighbourhood_and_counts_the_rest(open_memory, s
         assert oldest.text in titles(user.view(limit=30, **chosen))
 
 
+def test_decisions_are_not_crowded_out_by_facts(alice):
+    alice.decisions.record("Rent", at="2020-01-01")
+    for n in range(12):
+        alice.facts.add("user", "likes", f"tea {n}")
+    assert "Rent" in titles(alice.view(limit=12))
+
+
+def test_the_search_holds_the_rest_but_not_what_was_to_be_forgotten(alice):
+    alice.add(["I live in Seoul.", "My sister is Mina.", "Hello there."], session="s")
+    assert alice.add(["My locker is in Zanzibar.", "Please forget that."], session="t").to_forget
+    view = alice.view(limit=3)
+    assert len(scene(view)["undrawn"]) == sum(view.left_out.values()) > 0
+    assert not any("locker is in Zanzibar." in each.html for each in (view, alice.view()))
+    assert scene(alice.view(limit=3, searchable=0))["undrawn"] == []
+
+
 def test_around_does_not_spread_through_the_user(alice):
     alice.facts.add("user", "likes", "tea")
     alice.facts.add("user", "knows", "Mina")
@@ -101,6 +117,7 @@ def test_the_async_api_draws_the_same(memory, alice):
     [
         {"limit": 0},
         {"limit": 10**6},
+        {"searchable": -1},
         {"height": "9"},
         {"query": 5},
         {"as_of": "x"},

@@ -10,7 +10,7 @@ from typing import Any
 from graphmem.core.errors import InvalidInput
 from graphmem.core.ids import record_id
 from graphmem.core.records import Results
-from graphmem.core.times import Time, optional_instant
+from graphmem.core.times import Time, microseconds, optional_instant
 from graphmem.db.database import Tx
 from graphmem.db.values import fields
 from graphmem.extraction.records import USER, Claim, Mention
@@ -124,6 +124,7 @@ class Facts(Group):
         since: Time | None = None,
         until: Time | None = None,
         filter: Mapping[str, Any] | None = None,
+        newest_first: bool = False,
         limit: int | None = None,
         offset: int = 0,
     ) -> FactList:
@@ -134,9 +135,10 @@ class Facts(Group):
         """
         options = Narrowing(object, type, value, since, until, filter)
         times = self._time_or_now(as_of, "as_of"), optional_instant(known_at, "known_at")
-        return FactList(_later_rivals_first(self._find(subject, predicate, project, *times, options)))[
-            page(limit, offset)
-        ]
+        wanted = page(limit, offset)
+        latest = wanted.stop if optional_flag(newest_first, "newest_first") else None
+        found = self._find(subject, predicate, project, *times, options, latest)
+        return FactList(found if newest_first else _later_rivals_first(found))[wanted]
 
     def history(
         self,
@@ -150,12 +152,15 @@ class Facts(Group):
         since: Time | None = None,
         until: Time | None = None,
         filter: Mapping[str, Any] | None = None,
+        newest_first: bool = False,
         limit: int | None = None,
         offset: int = 0,
     ) -> FactList:
         """Closed facts too, oldest first."""
         options = Narrowing(object, type, value, since, until, filter)
-        return FactList(self._find(subject, predicate, project, None, None, options))[page(limit, offset)]
+        wanted = page(limit, offset)
+        latest = wanted.stop if optional_flag(newest_first, "newest_first") else None
+        return FactList(self._find(subject, predicate, project, None, None, options, latest))[wanted]
 
     def end(self, id: str | Fact, at: Time | None = None) -> Fact:
         """The fact stopped being true at that time (now). It stays in history."""
@@ -245,7 +250,9 @@ class Facts(Group):
         as_of: datetime | None,
         known_at: datetime | None,
         options: Narrowing,
+        latest: int | None,
     ) -> builtins.list[Fact]:
+        """With `latest` they come newest first, and only so many are sure to."""
         passes = options.test(self._checks)
         kind, target = options.type, options.object
         asked: dict[str, Any] = {
@@ -261,7 +268,11 @@ class Facts(Group):
             else self._object(target)[0],
             "type": kind and self._read(types.load).spelled(kind if isinstance(kind, str) else name_of(kind)),
         }
+        if not (options.value or options.since or options.until or options.filter):
+            asked["latest"] = latest
         found = self._read(lambda tx: facts.find(tx, self._owner, as_of=as_of, known_at=known_at, **asked))
+        if latest:
+            found.sort(key=lambda f: (microseconds(f.valid_from or f.at) // 1000, f.id), reverse=True)
         return [fact for fact in found if passes(fact)]
 
 

@@ -1,9 +1,13 @@
 """`user.statements`"""
 
+from datetime import datetime
+from itertools import islice
+
 from graphmem.core.errors import InvalidInput
 from graphmem.core.ids import record_id
 from graphmem.core.records import Results
 from graphmem.core.times import Time, holds_at
+from graphmem.db.database import Tx
 from graphmem.inference.classifier import classifier
 from graphmem.kinds.statements import store
 from graphmem.kinds.statements.finding import Found, dated, subjects_of, traits_of
@@ -65,12 +69,17 @@ class Statements(Group):
         return self._write(write)
 
     def history(
-        self, kind: StatementKind | None = None, *, limit: int | None = None, offset: int = 0
+        self,
+        kind: StatementKind | None = None,
+        *,
+        ended_by: str | Statement | None = None,
+        newest_first: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> Results[Statement]:
-        """Those that have ended too, oldest first."""
-        wanted = STATEMENT_KINDS if kind is None else [_known(kind)]
-        found = self._read(lambda tx: store.list_all(tx, self._owner))
-        return Results([each for each in found if each.kind in wanted], Statement)[page(limit, offset)]
+        """Those that have ended too, oldest first. With `ended_by`, those that it replaced or cancelled."""
+        ender = None if ended_by is None else self._checks.id(ended_by, "ended_by")
+        return self._find(kind, None, ender, newest_first, page(limit, offset))
 
     def upcoming(
         self, as_of: Time | None = None, *, limit: int | None = None, offset: int = 0
@@ -87,14 +96,12 @@ class Statements(Group):
         kind: StatementKind | None = None,
         as_of: Time | None = None,
         *,
+        newest_first: bool = False,
         limit: int | None = None,
         offset: int = 0,
     ) -> Results[Statement]:
         """Those that hold at `as_of` (now), oldest first. One that was repeated has several sources."""
-        moment = self._time_or_now(as_of, "as_of")
-        return Results(
-            [each for each in self.history(kind) if holds_at(each.at, each.valid_to, moment)], Statement
-        )[page(limit, offset)]
+        return self._find(kind, self._time_or_now(as_of, "as_of"), None, newest_first, page(limit, offset))
 
     def retract(self, id: str | Statement) -> None:
         """It never held, so it leaves history too. Its messages stay, marked as outdated."""
@@ -115,6 +122,32 @@ class Statements(Group):
             store.reinstate(locked, locked.tx.column("statements.sayings", uid=uid))
 
         self._write(write)
+
+    def _find(
+        self,
+        kind: StatementKind | None,
+        moment: datetime | None,
+        ended_by: str | None,
+        newest_first: bool,
+        wanted: slice,
+    ) -> Results[Statement]:
+        kinds = STATEMENT_KINDS if kind is None else [_known(kind)]
+
+        def read(tx: Tx) -> Results[Statement]:
+            found = (
+                store.latest(tx, self._owner, kinds, moment, ended_by)
+                if optional_flag(newest_first, "newest_first")
+                else store.list_all(tx, self._owner)
+            )
+            kept = (
+                each
+                for each in found
+                if each.kind in kinds and ended_by in (None, each.ended_by)
+                if moment is None or holds_at(each.at, each.valid_to, moment)
+            )
+            return Results([*islice(kept, wanted.start, wanted.stop)], Statement)
+
+        return self._read(read)
 
 
 def _known(kind: StatementKind) -> StatementKind:

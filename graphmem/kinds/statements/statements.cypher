@@ -32,6 +32,22 @@ WITH s ORDER BY s.at.epochMillis, s.recorded_at, s.turn, s.position
 RETURN
 // include: statements.record
 
+// name: latest
+// Whole wordings, by when each was last said. Only a page of them is read in full.
+MATCH (s:GraphMem {owner: $owner, kind: 'statement'})
+WHERE s.category IN $kinds AND s:Statement AND s.retracted_at IS NULL
+WITH s.wording AS wording, collect(s) AS sayings, min(s.at.epochMillis) AS first,
+     max([s.at.epochMillis, s.recorded_at.epochMillis, coalesce(s.turn, 0), s.position]) AS last
+WHERE ($said_by IS NULL OR first <= $said_by.epochMillis)
+  AND ($ended_by IS NULL OR any(s IN sayings WHERE s.ended_by = $ended_by))
+WITH wording, sayings, last ORDER BY last DESC, wording SKIP $skip LIMIT $limit
+RETURN COLLECT {
+  UNWIND sayings AS s
+  WITH s ORDER BY s.at.epochMillis, s.recorded_at, s.turn, s.position
+  RETURN
+  // include: statements.record
+} AS sayings
+
 // name: standing
 // Through their chunks, which an index tells from the many other statements.
 MATCH (:GraphMem {owner: $owner, kind: 'instruction'})-[:PART_OF]->(s)

@@ -1,6 +1,7 @@
 """Statements, and when each ends."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from graphmem.text.cues import language_of
 from graphmem.text.terms import terms
 
 LANES = ("instruction", "preference", "statement")
+_FIRST_PAGE = 64
 _READ = ("category", "traits", "due", "lapses_at")
 
 
@@ -35,9 +37,28 @@ def load(tx: Tx, owner: Owner, ids: Collection[str]) -> list[Statement]:
 
 
 def list_all(tx: Tx, owner: Owner) -> list[Statement]:
-    """Oldest first. What was said again while it held is one statement."""
+    """Oldest first."""
+    return _gathered(tx.column("statements.find", owner=owner.key))
+
+
+def latest(
+    tx: Tx, owner: Owner, kinds: Collection[str], said_by: datetime | None, ended_by: str | None
+) -> Iterator[Statement]:
+    """Last said first, and read only as far as it is asked for. It may yield some that the filters miss."""
+    asked = {"owner": owner.key, "kinds": list(kinds), "said_by": said_by, "ended_by": ended_by}
+    skip, limit = 0, _FIRST_PAGE
+    while True:
+        wordings = tx.column("statements.latest", skip=skip, limit=limit, **asked)
+        yield from (each for sayings in wordings for each in reversed(_gathered(sayings)))
+        if len(wordings) < limit:
+            return
+        skip, limit = skip + limit, limit * 4
+
+
+def _gathered(rows: Sequence[Any]) -> list[Statement]:
+    """What was said again while it held is one statement."""
     sayings: dict[tuple[object, ...], list[Node]] = {}
-    for node in map(fields, tx.column("statements.find", owner=owner.key)):
+    for node in map(fields, rows):
         if "retracted_at" not in node and not _is_cancellation(node["category"], node["traits"]):
             sayings.setdefault((node["wording"], _end_of(node)), []).append(node)
     return [_statement(each) for each in sayings.values()]

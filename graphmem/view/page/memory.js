@@ -1,103 +1,111 @@
 // The scene, what the reader has chosen, and what follows from the two.
 
-const scene = JSON.parse(document.getElementById("scene").textContent);
-const nodes = new Map(scene.nodes.map((node) => [node.id, { ...node, links: [] }]));
-const links = scene.links.map(([from, type, to], id) => ({ id, from, type, to }));
-const hits = new Map((scene.recall?.hits ?? []).map((hit) => [hit.id, hit]));
-const facts = [...nodes.values()].filter((node) => node.kind === "fact");
-const state = { moment: scene.moment, selected: null, hovered: null, search: "", hidden: new Set() };
+import { folded } from "./finding.js";
 
 const OWNER = { group: "user", radius: 24, caption: "title", details: [] };
-const GROUPS = ["user", ...Object.values(scene.kinds).map((kind) => kind.group)];
+const FAINTEST = 0.15;
+export const nodes = new Map();
+export const links = new Map();
+export const hits = new Map();
+/** What search knows of, and the graph does not show. */
+export const undrawn = new Map();
+export const state = { moment: 0, selected: null, hovered: null, words: [], found: null, hidden: new Set() };
+export let scene;
 
-for (const link of links) {
-  nodes.get(link.from).links.push({ link, other: nodes.get(link.to), outgoing: true });
-  nodes.get(link.to).links.push({ link, other: nodes.get(link.from), outgoing: false });
+export function load(given) {
+  scene = given;
+  for (const each of [nodes, links, hits, undrawn]) each.clear();
+  for (const hit of scene.recall?.hits ?? []) hits.set(hit.id, { ...hit, strength: strengthOf(hit, scene.recall.hits[0]) });
+  scene.undrawn.forEach(know);
+  merge(scene);
 }
-for (const node of nodes.values()) {
-  node.drawn = scene.kinds[node.kind] ?? OWNER;
-  node.group = node.drawn.group;
-  node.title = node.text ?? node.name ?? node.kind;
+
+/** Relevance levels off near 1, where the score still tells the answer from the rest. */
+function strengthOf(hit, best) {
+  const share = (part) => Math.min(Math.max(hit[part], 0) / best[part], 1) || 0;
+  return hit === best ? 1 : Math.max((share("relevance") * share("score")) ** 2, FAINTEST);
+}
+
+function prepared(given) {
+  const drawn = scene.kinds[given.kind] ?? (["user", "space"].includes(given.kind) ? OWNER : { group: "other", details: [] });
+  const title = given.text ?? given.name ?? given.kind;
   // A fact with no start has held since before anything else.
-  node.start = node.kind === "fact" ? node.valid_from ?? -Infinity : node.valid_from ?? node.at;
-  node.words = folded([node.title, node.name, node.session, node.project, ...(node.aliases ?? [])].join(" "));
-}
-// What has no time of its own appears with the first thing that names it.
-for (const node of [...nodes.values()].filter((each) => each.start === undefined)) {
-  const starts = node.links.map(({ other }) => other.start).filter((start) => start !== undefined);
-  node.appears = node.group === "user" || !starts.length ? -Infinity : Math.min(...starts);
+  const start = given.kind === "fact" ? given.valid_from ?? -Infinity : given.valid_from ?? given.at;
+  return { ...given, links: [], drawn, group: drawn.group, title, start };
 }
 
-function folded(text) {
-  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase();
+export function know(given) {
+  if (!nodes.has(given.id)) undrawn.set(given.id, prepared(given));
+  return nodeOf(given.id);
 }
 
-function phase(node) {
+export function nodeOf(id) {
+  return nodes.get(id) ?? undrawn.get(id);
+}
+
+/** Returns the nodes that are new. */
+export function merge(more) {
+  const added = more.nodes.filter((node) => !nodes.has(node.id)).map(prepared);
+  for (const node of added) {
+    nodes.set(node.id, node);
+    undrawn.delete(node.id);
+  }
+  for (const [from, type, to] of more.links) {
+    const link = { id: `${from} ${type} ${to}`, from, type, to };
+    if (links.has(link.id) || !nodes.has(from) || !nodes.has(to)) continue;
+    links.set(link.id, link);
+    nodes.get(from).links.push({ link, other: nodes.get(to), outgoing: true });
+    nodes.get(to).links.push({ link, other: nodes.get(from), outgoing: false });
+  }
+  // What has no time of its own appears with the first thing that names it.
+  for (const node of [...nodes.values()].filter((each) => each.start === undefined)) {
+    const starts = node.links.map(({ other }) => other.start).filter((start) => start !== undefined);
+    node.appears = node.group === "user" || !starts.length ? -Infinity : Math.min(...starts);
+  }
+  return added;
+}
+
+export function ofKind(kind) {
+  return [...nodes.values()].filter((node) => node.kind === kind);
+}
+
+export function phase(node) {
   if (state.moment < (node.start ?? node.appears)) return "future";
   return state.moment >= (node.valid_to ?? Infinity) ? "closed" : "open";
 }
 
-function matches() {
-  const words = folded(state.search).split(/\s+/).filter(Boolean);
-  return [...nodes.values()].filter((node) => words.every((word) => node.words.includes(word)));
+/** Names and facts come before the many messages that mention them. */
+export function matches(words) {
+  const found = [...nodes.values(), ...undrawn.values()].filter((node) => {
+    node.words ??= folded([node.title, node.name, node.session, node.project, ...(node.aliases ?? [])].join(" "));
+    return words.every((word) => node.words.includes(word));
+  });
+  return found.sort((a, b) => (a.kind === "message") - (b.kind === "message"));
 }
 
-/** The pairs of nodes that these hits were reached along, and those from a hit to its sources. */
-function stepsOf(some) {
-  return some.flatMap((hit) => [
-    ...hit.path.slice(1).map((id, before) => [hit.path[before], id]),
-    ...hit.sources.map((id) => [hit.id, id]),
-  ]);
+/** The pairs of nodes that a hit was reached along, and those from it to its sources. */
+export function stepsOf(hit) {
+  return [...hit.path.slice(1).map((id, before) => [hit.path[before], id]), ...hit.sources.map((id) => [hit.id, id])];
 }
 
-/** `lit` nodes and `steps` glow. If there is a `focus`, all that is outside it fades. */
-function emphasis() {
+/** `lit` nodes and `steps` glow, each by its strength. If there is a `focus`, all that is outside it fades. */
+export function emphasis() {
   const chosen = nodes.get(state.selected);
-  const shining = chosen ? [hits.get(chosen.id)].filter(Boolean) : state.search ? [] : [...hits.values()];
-  const steps = stepsOf(shining);
-  const lit = new Set([...shining.map((hit) => hit.id), ...steps.flat()]);
-  const centre = chosen ? [chosen, ...chosen.links.map(({ other }) => other)] : state.search ? matches() : [];
-  const named = new Set([...lit, ...centre.map((node) => node.id)]);
+  const own = hits.has(state.selected) ? [{ ...hits.get(state.selected), strength: 1 }] : [];
+  const shining = chosen ? own : state.found ? [] : [...hits.values()].sort((a, b) => a.strength - b.strength);
+  const steps = shining.flatMap((hit) => stepsOf(hit).map((ends) => ({ ends, strength: hit.strength })));
+  const found = chosen ? [] : (state.found ?? []).filter((node) => nodes.has(node.id));
+  const lit = new Map([
+    ...steps.flatMap(({ ends, strength }) => ends.map((id) => [id, strength])),
+    ...shining.map((hit) => [hit.id, hit.strength]),
+    ...found.map((node) => [node.id, 1]),
+  ]);
+  const named = new Set([...lit.keys(), ...(chosen ? [chosen.id, ...chosen.links.map(({ other }) => other.id)] : [])]);
   const ends = [...named].flatMap((id) => nodes.get(id).links.filter((each) => each.outgoing && isEnd(each.link)));
-  const focus = named.size || state.search ? new Set([...named, ...ends.map(({ other }) => other.id)]) : null;
-  return { lit, steps, focus, fade: chosen || state.search ? 0.16 : 0.8 };
+  const focus = named.size || state.found ? new Set([...named, ...ends.map(({ other }) => other.id)]) : null;
+  return { lit, steps, focus, fade: chosen || state.found ? 0.18 : 0.8 };
 }
 
-function isEnd(link) {
+export function isEnd(link) {
   return link.type === "SUBJECT" || link.type === "OBJECT";
-}
-
-function spaced(name) {
-  return name.replaceAll("_", " ").toLowerCase();
-}
-
-function plural(kind) {
-  return scene.kinds[kind]?.plural ?? `${spaced(kind)}s`;
-}
-
-function counted(number, kind) {
-  return `${number.toLocaleString("en")} ${number === 1 ? spaced(kind) : plural(kind)}`;
-}
-
-function day(moment) {
-  return new Date(moment).toISOString().split("T")[0];
-}
-
-function when(moment) {
-  return moment % 86400000 ? `${day(moment)} ${new Date(moment).toISOString().slice(-13, -8)} UTC` : day(moment);
-}
-
-/** Children that are strings become text nodes, so stored text is never read as HTML. */
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.flat().filter(Boolean));
-  return made;
-}
-
-function dot(group) {
-  return element("span", { className: "dot", style: `--tint: var(--${group})` });
-}
-
-function byId(id) {
-  return document.getElementById(id);
 }

@@ -1,4 +1,11 @@
-// The panel: a node's details, the search's matches, or else the recall and the facts.
+// The panel: a node's details, the search's matches, or else the recall, the decisions and the facts.
+
+import { h, iconButton, shortened } from "./dom.js";
+import { marked } from "./finding.js";
+import { hits, nodeOf, nodes, ofKind, phase, scene, state } from "./memory.js";
+import { go } from "./place.js";
+import { relevanceLabel, scoreParts } from "./why.js";
+import { counted, day, joined, span, t, term, when } from "./words.js";
 
 const MOST_ROWS = 100;
 const LINK_NAMES = {
@@ -8,46 +15,43 @@ const LINK_NAMES = {
   DERIVED_FROM: ["Derived from", "Source of"], DEPENDS_ON: ["Depends on", "Needed by"],
 };
 
-function drawPanel() {
-  const chosen = nodes.get(state.selected);
-  const parts = chosen ? details(chosen) : state.search ? searchResults() : overview();
-  byId("panel").replaceChildren(...parts.flat(2).filter(Boolean));
+export function panelParts(host) {
+  const chosen = nodeOf(state.selected);
+  return chosen ? details(chosen, host) : state.found ? searchResults(host) : overview();
+}
+
+export function dot(group) {
+  return h("span.dot", { style: `--tint: var(--${group})` });
 }
 
 function period(node) {
-  const start = Number.isFinite(node.start) ? day(node.start) : null;
-  if (node.valid_to !== undefined) return start ? `${start} → ${day(node.valid_to)}` : `until ${day(node.valid_to)}`;
-  return start && (node.kind === "fact" ? `since ${start}` : start);
+  const start = Number.isFinite(node.start) ? node.start : null;
+  return node.kind === "fact" || "valid_to" in node ? span(start, node.valid_to) : start !== null && day(start);
 }
 
-function row(node, note, mark = dot(node.group)) {
-  const onclick = () => {
-    choose(node.id);
-    bringIntoView(node.id);
-  };
-  const usual = [node.kind !== "fact" && spaced(node.type ?? node.kind), period(node)].filter(Boolean).join(" · ");
-  const text = element("bdi", { className: "text" }, node.title);
-  return element("button", { className: `row ${phase(node)}`, onclick }, mark, element("span", {}, text, element("small", {}, note ?? usual)));
+function row(node, about, mark = dot(node.group)) {
+  const what = node.kind === "message" ? node.name ?? term(node.role ?? node.kind) : node.kind !== "fact" && term(node.type ?? node.kind);
+  return h(`button.row.${phase(node)}`, { id: `row-${node.id}`, onclick: () => go({ node: node.id }) }, mark,
+    h("span", h("bdi.text", marked(node.title, state.words)), h("small", about ?? joined(what, period(node)))));
 }
 
 function section(heading, some) {
-  if (!some.length) return [];
-  const rest = some.length > MOST_ROWS && note(`And ${some.length - MOST_ROWS} more. Search to narrow them.`);
-  return [element("h2", {}, heading), ...some.slice(0, MOST_ROWS).map((node) => row(node)), rest];
+  const rest = some.length > MOST_ROWS && note(t("And {number} more. Search to narrow them.", { number: some.length - MOST_ROWS }));
+  return some.length > 0 && [h("h2", heading), some.slice(0, MOST_ROWS).map((node) => row(node)), rest];
 }
 
 function note(text) {
-  return element("p", { className: "note" }, text);
+  return h("p.note", text);
 }
 
 function overview() {
-  const latestFirst = (time) => (a, b) => time(b) - time(a) || 0;
-  const inPhase = (wanted) => facts.filter((fact) => phase(fact) === wanted);
+  const latest = (kind, wanted, time) => ofKind(kind).filter((node) => phase(node) === wanted).sort((a, b) => b[time] - a[time] || 0);
   return [
-    scene.recall ? recallResults() : [],
-    section(state.moment === scene.now ? "True now" : `True on ${day(state.moment)}`, inPhase("open").sort(latestFirst((fact) => fact.start))),
-    section("No longer true", inPhase("closed").sort(latestFirst((fact) => fact.valid_to))),
-    note(nodes.size > 1 ? "Click a node for its details. Scroll to zoom, and drag to move." : "Nothing is remembered here yet."),
+    scene.recall && recallResults(),
+    section(t("Decisions"), latest("decision", "open", "start")),
+    section(state.moment === scene.now ? t("True now") : t("True on {day}", { day: day(state.moment) }), latest("fact", "open", "start")),
+    section(t("No longer true"), [...latest("fact", "closed", "valid_to"), ...latest("decision", "closed", "valid_to")]),
+    note(nodes.size > 1 ? t("Choose a node to see where it came from, or to correct it.") : t("Nothing is remembered here yet.")),
   ];
 }
 
@@ -55,59 +59,58 @@ function recallResults() {
   const { query, missing } = scene.recall;
   const rows = [...hits.values()].map((hit) => {
     const through = hit.path.slice(1, -1).map((id) => nodes.get(id)).findLast((node) => node.kind === "entity");
-    const how = through ? `through ${shortened(through.title, 30)}` : hit.path.length > 1 ? `linked to “${shortened(nodes.get(hit.path.at(-2)).title, 24)}”` : hit.foundBy.replace("+", " + ");
-    const about = [spaced(nodes.get(hit.id).kind), how, hit.outdated && "outdated"].filter(Boolean).join(" · ");
-    return row(nodes.get(hit.id), about, element("span", { className: "rank" }, `${hit.rank}`));
+    const how = through && t("through {name}", { name: shortened(through.title, 30) });
+    const about = joined(relevanceLabel(hit), term(nodes.get(hit.id).kind), how, hit.outdated && t("outdated"));
+    return row(nodes.get(hit.id), about, h("span.rank", { style: `--strength: ${100 * hit.strength}%` }, `${hit.rank}`));
   });
   return [
-    element("h2", {}, "Recall"),
-    query && element("p", { className: "lead" }, query),
-    ...rows,
-    missing > 0 && note(`Not drawn: ${counted(missing, "hit")}, past the limit or not in this memory.`),
-    !rows.length && !missing && note("Nothing was recalled. Nothing that is known is relevant to this."),
+    h("h2", t("Recall")),
+    query && h("p.lead", query),
+    rows,
+    missing > 0 && note(t("Not drawn: {hits}, past the limit or not in this memory.", { hits: counted(missing, "hit") })),
+    !rows.length && !missing && note(t("Nothing that is known is relevant to this.")),
   ];
 }
 
-function searchResults() {
-  const found = matches();
-  const isPartial = Object.keys(scene.leftOut).length > 0;
+function searchResults(host) {
+  const missed = host.find ? 0 : Object.values(scene.leftOut).reduce((a, b) => a + b, 0) - scene.undrawn.length;
   return [
-    found.length ? section(`${found.length} found`, found) : [element("h2", {}, "Nothing found")],
-    isPartial && note("Only what is drawn is searched. Give the view a query to search the whole memory."),
+    section(t("{number} found", { number: state.found.length }), state.found) || h("h2", t("Nothing found")),
+    missed > 0 && note(t("This file leaves {records} out of its search.", { records: counted(missed, "record") })),
   ];
 }
 
-function details(node) {
-  const pairs = (entries) => element("dl", {}, entries.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, `${value}`)]));
-  const status = { open: "holds", closed: node.drawn.closed_as, future: "not yet" }[phase(node)];
-  const isInterval = node.kind === "fact" || node.valid_to !== undefined;
+function details(node, host) {
+  const status = { open: "holds", closed: node.drawn.closed_as ?? "closed", future: "not yet" }[phase(node)];
+  const isInterval = node.kind === "fact" || "valid_to" in node;
   const entries = [
-    isInterval && [`on ${day(state.moment)}`, status],
-    isInterval && ["from", Number.isFinite(node.start) ? when(node.start) : "unknown"],
-    node.valid_to !== undefined && ["until", when(node.valid_to)],
-    node.at !== undefined && [node.kind === "fact" ? "first said" : "at", when(node.at)],
-    node.said && !node.links.some(({ link }) => link.type === "STATED_IN") && ["said as", node.said],
-    node.conflict && ["conflict", "another value holds at the same time"],
-    node.kind === "message" && node.name && ["speaker", node.name],
-    ...[...node.drawn.details, "session", "project", "space"].filter((name) => name in node).map((name) => [spaced(name), [node[name]].flat().join(", ")]),
-    node.expired_sources > 0 && ["expired", counted(node.expired_sources, "source")],
-    ["id", node.id],
+    isInterval && [day(state.moment), t(status)],
+    isInterval && [t("from"), Number.isFinite(node.start) ? when(node.start) : t("unknown")],
+    "valid_to" in node && [t("until"), when(node.valid_to)],
+    "at" in node && [node.kind === "fact" ? t("first said") : t("at"), when(node.at)],
+    node.said && !node.links.some(({ link }) => link.type === "STATED_IN") && [t("said as"), node.said],
+    node.conflict && [t("conflict"), t("Another value holds at the same time")],
+    node.kind === "message" && node.name && [t("speaker"), node.name],
+    ...[...node.drawn.details, "session", "project", "space"].filter((name) => name in node).map((name) => [term(name), [node[name]].flat().join(", ")]),
+    node.expired_sources > 0 && [t("expired"), counted(node.expired_sources, "source")],
   ];
   const linked = new Map();
   for (const { link, other, outgoing } of node.links) {
-    const heading = LINK_NAMES[link.type]?.[outgoing ? 0 : 1] ?? (outgoing ? spaced(link.type) : "Belongs to");
+    const heading = t(LINK_NAMES[link.type]?.[outgoing ? 0 : 1] ?? (outgoing ? term(link.type) : "Belongs to"));
     linked.set(heading, [...(linked.get(heading) ?? []), other]);
   }
   const hit = hits.get(node.id);
   return [
-    element("h2", {}, dot(node.group), spaced(node.kind), element("button", { onclick: () => choose(null) }, "Close")),
-    element("p", { className: "lead", dir: "auto" }, node.title),
-    pairs(entries.filter(Boolean)),
-    hit ? [
-      element("h2", {}, `Hit ${hit.rank}, with a score of ${hit.score.toFixed(2)}`),
-      pairs(Object.entries(hit.explanation).map(([part, amount]) => [spaced(part), amount.toFixed(2)])),
-      ...section(`Path, from ${hit.foundBy}`, hit.path.length > 1 ? hit.path.map((id) => nodes.get(id)) : []),
-    ] : [],
-    ...[...linked].map(([heading, others]) => section(heading, others)),
+    h("div.heading", h("h2", dot(node.group), term(node.kind)), iconButton("close", t("Close"), () => go({ node: null }))),
+    h("p.lead", { id: "chosen", dir: "auto", tabIndex: -1 }, node.title),
+    h("dl", entries.filter(Boolean).map(([name, value]) => [h("dt", name), h("dd", value)])),
+    node.group !== "user" && !node.space && host.actions(node),
+    hit && [
+      h("h2", t("Why it is hit {rank}", hit)),
+      note(joined(relevanceLabel(hit), t("a score of {score}", { score: hit.score.toFixed(2) }))),
+      scoreParts(hit),
+      hit.path.length > 1 && section(t("The way there"), hit.path.map((id) => nodes.get(id))),
+    ],
+    [...linked].map(([heading, others]) => section(heading, others)),
   ];
 }

@@ -1,22 +1,27 @@
 // Drawing one node on the canvas.
 
-const FONT = getComputedStyle(document.body).fontFamily;
-const LEGIBLE_SCALE = 0.4;
+import { shortened } from "./dom.js";
+import { network } from "./graph.js";
+import { shelved } from "./layout.js";
+import { hits, scene, state } from "./memory.js";
+import { t, term } from "./words.js";
+
+export const FONT = getComputedStyle(document.body).fontFamily;
+export const LEGIBLE_SCALE = 0.4;
 const CAPTIONED_SCALE = 1.5;
 const LANDMARK_LINKS = 5;
-const colours = {};
+export const colours = {};
 const ruler = document.createElement("canvas").getContext("2d");
 
-function readColours() {
+export function readColours() {
   const style = getComputedStyle(document.documentElement);
-  for (const name of ["canvas", "surface", "ink", "quiet", "faint", "lit", "closed", "other", ...GROUPS]) {
+  for (const name of ["canvas", "surface", "ink", "quiet", "faint", "lit", "closed", "other", "user", ...Object.values(scene.kinds).map((kind) => kind.group)]) {
     colours[name] = style.getPropertyValue(`--${name}`).trim();
   }
 }
 
-function shortened(text, most) {
-  const letters = [...text.slice(0, 4 * most).replace(/\s+/g, " ").trim()];
-  return letters.length > most ? `${letters.slice(0, most - 1).join("").trimEnd()}…` : letters.join("");
+export function glow(strength) {
+  return colours.lit + Math.round(255 * strength).toString(16).padStart(2, "0");
 }
 
 function wrapped(text, width) {
@@ -26,31 +31,31 @@ function wrapped(text, width) {
 }
 
 function pillText(fact) {
-  const predicate = `${fact.negated ? "not: " : ""}${spaced(fact.predicate)}`;
+  const predicate = fact.negated ? t("not: {what}", { what: term(fact.predicate) }) : term(fact.predicate);
   const hasObject = fact.links.some(({ link }) => link.type === "OBJECT");
   return shortened(hasObject ? predicate : `${predicate}: ${fact.object}`, 30);
 }
 
-function radiusOf(node) {
+export function radiusOf(node) {
   if (node.kind === "entity") return Math.min(8 + 1.8 * Math.sqrt(node.links.length), 18);
   return node.drawn.radius;
 }
 
 function captionOf(node) {
-  return node.kind === "fact" ? [] : wrapped(node[node.drawn.caption], 24);
+  return node.kind === "fact" ? [] : wrapped(node[node.drawn.caption] ?? node.title, 24);
 }
 
 /** The room that a node takes with its usual caption, and a margin. */
-function extentOf(node) {
-  const lines = node.kind === "message" && !node.look.captioned ? [] : captionOf(node);
+export function extentOf(node) {
+  const lines = node.kind === "message" && !node.look?.captioned ? [] : captionOf(node);
   ruler.font = node.kind === "entity" ? `600 13px ${FONT}` : `600 11px ${FONT}`;
   const widths = (node.kind === "fact" ? [pillText(node)] : lines).map((line) => ruler.measureText(line).width / 2 + 5);
-  const above = radiusOf(node) + (node.look.lit ? 12 : 6);
+  const above = radiusOf(node) + (node.look?.lit ? 12 : 6);
   return { halfWidth: Math.max(radiusOf(node), ...widths) + 8, above, below: above + 16 * lines.length };
 }
 
 /** What vis-network calls to draw the node. `look` is set by `restyle`. */
-function renderer(node) {
+export function renderer(node) {
   const pill = node.kind === "fact" ? pillText(node) : null;
   const lines = captionOf(node);
   const radius = radiusOf(node);
@@ -72,7 +77,7 @@ function renderer(node) {
         ctx.save();
         if (!pill) drawCaption(ctx, node, lines, radius);
         ctx.restore();
-        if (node.look.lit && hits.has(node.id)) drawRank(ctx, hits.get(node.id).rank, -halfWidth - 3, -radius - 3);
+        if (node.look.lit && hits.has(node.id)) drawRank(ctx, hits.get(node.id).rank, node.look.lit, -halfWidth - 3, -radius - 3);
       }),
     };
   };
@@ -90,7 +95,7 @@ function drawBody(ctx, node, pill, halfWidth, radius) {
   const colour = closed ? colours.quiet : node.conflict || node.success === false ? colours.closed : colours[node.group];
   if (lit || selected || node.group === "user") {
     outline(ctx, node, halfWidth + 6, radius + 6);
-    ctx.fillStyle = `${lit ? colours.lit : colour}38`;
+    ctx.fillStyle = lit ? glow(0.3 * lit) : `${colour}38`;
     ctx.fill();
   }
   const hollow = pill || closed || node.kind === "alternative";
@@ -99,11 +104,11 @@ function drawBody(ctx, node, pill, halfWidth, radius) {
   ctx.fillStyle = colours.surface;
   ctx.fill();
   ctx.globalAlpha = opacity;
-  ctx.fillStyle = hollow ? `${colour}18` : lit && node.kind === "message" ? colours.lit : colour;
+  ctx.fillStyle = hollow ? `${colour}18` : lit > 0.5 && node.kind === "message" ? colours.lit : colour;
   ctx.fill();
   if (hollow || lit) {
     ctx.setLineDash(closed ? [3, 3] : []);
-    Object.assign(ctx, { strokeStyle: lit ? colours.lit : colour, lineWidth: lit ? 2 : 1.2 }).stroke();
+    Object.assign(ctx, { strokeStyle: lit ? glow(lit) : colour, lineWidth: lit ? 2 : 1.2 }).stroke();
   }
   if (node.group === "user") {
     Object.assign(ctx, { font: `600 20px ${FONT}`, fillStyle: "#fff" }).fillText([...node.title][0].toUpperCase(), 0, 1);
@@ -126,7 +131,7 @@ function drawCaption(ctx, node, lines, radius) {
   ctx.scale(size, size);
   const stressed = isName || node.kind === "decision";
   ctx.font = `${stressed ? 600 : 400} ${isName ? 13 : 11}px ${FONT}`;
-  ctx.fillStyle = (stressed || node.look.lit) && node.look.phase === "open" ? colours.ink : colours.quiet;
+  ctx.fillStyle = (stressed || node.look.lit > 0.5) && node.look.phase === "open" ? colours.ink : colours.quiet;
   Object.assign(ctx, { strokeStyle: colours.canvas, lineWidth: 4, lineJoin: "round" });
   lines.forEach((line, row) => {
     const y = radius / size + (node.group === "user" || node.look.lit ? 16 : 12) + 14 * row;
@@ -135,13 +140,14 @@ function drawCaption(ctx, node, lines, radius) {
   });
 }
 
-function drawRank(ctx, rank, x, y) {
+function drawRank(ctx, rank, strength, x, y) {
   const size = Math.max(0.9 / network.getScale(), 1);
   ctx.translate(x, y);
   ctx.scale(size, size);
   ctx.beginPath();
   ctx.arc(0, 0, 8, 0, 2 * Math.PI);
-  Object.assign(ctx, { fillStyle: colours.lit, strokeStyle: colours.canvas, lineWidth: 3 }).stroke();
+  Object.assign(ctx, { fillStyle: "#dfe1ea", strokeStyle: colours.canvas, lineWidth: 3 }).stroke();
   ctx.fill();
+  Object.assign(ctx, { fillStyle: glow(strength) }).fill();
   Object.assign(ctx, { font: `700 10px ${FONT}`, fillStyle: "#231500" }).fillText(rank, 0, 0.5);
 }

@@ -1,77 +1,70 @@
-// The time slider. It steps from one change to the next, so a quiet decade takes no more room than a day.
+// The date control. Its box and its slider choose the same thing: the end of a day, in UTC.
 
-const MOST_AXIS_LABELS = 6;
-const PLAY_MILLISECONDS = 12000;
-const changing = [...nodes.values()].filter((node) => node.kind === "fact" || node.kind === "decision" || "valid_to" in node);
-const stops = findStops();
-let player = null;
+import { fill, h, icon, iconButton } from "./dom.js";
+import { go, place } from "./place.js";
+import { DAY, day, isoDay, t } from "./words.js";
 
-function findStops() {
-  const starts = [...nodes.values()].map((node) => node.start).filter(Number.isFinite).sort((a, b) => a - b);
-  const lastOfEachDay = new Map(starts.map((start) => [day(start), start])).values();
-  const changes = changing.flatMap((node) => [node.start, node.valid_to]).filter(Number.isFinite);
-  const all = [...new Set([...changes, ...lastOfEachDay, scene.now, scene.moment])].sort((a, b) => a - b);
-  // What has no known start can only be seen to hold before the first change.
-  return facts.some((fact) => fact.start === -Infinity) ? [all[0] - 86400000, ...all] : all;
+const LONGEST_TRACK = 30 * 365;
+const PLAY_STEPS = 48;
+const PLAY_STEP_MILLISECONDS = 250;
+
+/** The last millisecond of the chosen day, or null for now. */
+export function chosenMoment() {
+  const start = /^\d{4}-\d\d-\d\d$/.test(place.date ?? "") ? Date.parse(place.date) : NaN;
+  return Number.isNaN(start) ? null : start + DAY - 1;
 }
 
-function changesAt(moment) {
-  return {
-    opened: changing.filter((node) => node.start === moment),
-    closed: changing.filter((node) => node.valid_to === moment),
+/** `cover(first, changes)` widens the track and marks it. A change is `[moment, "opened" or "closed"]`. */
+export function dateControl(now) {
+  const dayNumber = (moment) => Math.floor(moment / DAY);
+  let [earliest, marked, player] = [Infinity, [], null];
+  const pick = (number, run) => go({ date: number === dayNumber(now()) ? null : isoDay(number * DAY) }, run);
+  const pause = () => {
+    player = clearInterval(player);
+    draw();
   };
-}
+  const start = () => {
+    const [first, last] = [+slider.min, +slider.max];
+    if (+slider.value === last) pick(first, "play");
+    player = setInterval(() => {
+      pick(Math.min(+slider.value + Math.ceil((last - first) / PLAY_STEPS), last), "play");
+      if (+slider.value === last) pause();
+    }, PLAY_STEP_MILLISECONDS);
+    draw();
+  };
+  const play = Object.assign(iconButton("play", t("Play"), () => (player ? pause() : start())), { id: "play" });
+  const box = h("input", { id: "date", type: "date", max: "9999-12-31", ariaLabel: t("As of the end of this day, in UTC") });
+  const slider = h("input", { id: "slider", type: "range", ariaLabel: t("Day") });
+  const marks = h("div.marks");
+  const today = h("button", { id: "now", onclick: () => (go({ date: null }), pause()) }, t("Today"));
+  box.title = box.ariaLabel;
+  // A year that is half typed is not a choice yet.
+  box.oninput = () => {
+    if (box.value < "1000") return;
+    pick(dayNumber(box.valueAsNumber), "box");
+    pause();
+  };
+  box.onblur = draw;
+  slider.oninput = () => (pick(+slider.value, "slider"), pause());
 
-function stopIndex() {
-  return Math.max(stops.findLastIndex((stop) => stop <= state.moment), 0);
-}
+  function draw() {
+    const [last, chosen] = [dayNumber(now()), dayNumber(chosenMoment() ?? now())];
+    const first = Math.max(Math.min(dayNumber(earliest) - 1, last - 7, chosen), last - LONGEST_TRACK);
+    Object.assign(slider, { min: first, max: last, value: chosen, ariaValueText: day(chosen * DAY), title: day(chosen * DAY) });
+    if (box.value !== isoDay(chosen * DAY)) box.value = isoDay(chosen * DAY);
+    fill(play, icon(player ? "pause" : "play")).ariaPressed = `${Boolean(player)}`;
+    today.ariaPressed = `${chosenMoment() === null}`;
+    const percent = (moment) => Math.round((100 * (dayNumber(moment) - first)) / (last - first));
+    const spots = new Map(marked.map(([moment, change]) => [`${percent(moment)}${change}`, [percent(moment), change]]));
+    fill(marks, [...spots.values()].map(([left, change]) => left >= 0 && left <= 100 && h(`i.${change}`, { style: `left: ${left}%` })));
+  }
 
-function drawTrack() {
-  const last = stops.length - 1;
-  const at = (index) => ({ style: `left: ${last ? (100 * index) / last : 0}%` });
-  byId("slider").max = last;
-  byId("marks").append(...stops.map((stop, index) => {
-    const kinds = Object.entries(changesAt(stop)).filter(([, some]) => some.length);
-    return element("div", at(index), kinds.map(([className]) => element("i", { className })));
-  }));
-  const every = Math.max(Math.ceil(last / MOST_AXIS_LABELS), 1);
-  const isBrief = stops[last] - stops[0] < 2 * 86400000;
-  byId("axis").append(...stops.flatMap((stop, index) => {
-    const fits = index === last || (index % every === 0 && last - index > every / 2);
-    return fits ? element("span", at(index), stop === scene.now ? "now" : isBrief ? when(stop) : day(stop)) : [];
-  }));
-}
-
-function drawTime() {
-  const { opened, closed } = changesAt(state.moment);
-  const change = (className, sign) => (node) => element("bdi", { className }, `${sign} ${shortened(node.title, 70)}`);
-  const holding = facts.filter((fact) => phase(fact) === "open").length;
-  byId("slider").value = stopIndex();
-  byId("slider").ariaValueText = when(state.moment);
-  if (document.activeElement !== byId("date")) byId("date").value = day(state.moment);
-  byId("changes").replaceChildren(
-    element("span", {}, `${holding} of ${counted(facts.length, "fact")} true`),
-    ...closed.map(change("closed", "−")),
-    ...opened.map(change("opened", "+")),
-  );
-}
-
-function goTo(moment) {
-  state.moment = moment;
-  refresh();
-}
-
-function pause() {
-  clearInterval(player);
-  player = null;
-  byId("play").ariaPressed = "false";
-}
-
-function play() {
-  if (stopIndex() === stops.length - 1) goTo(stops[0]);
-  byId("play").ariaPressed = "true";
-  player = setInterval(() => {
-    goTo(stops.find((stop) => stop > state.moment) ?? state.moment);
-    if (stopIndex() === stops.length - 1) pause();
-  }, Math.min(Math.max(PLAY_MILLISECONDS / stops.length, 150), 1000));
+  addEventListener("place", draw);
+  draw();
+  return Object.assign(h("div.dates", { role: "group", ariaLabel: t("Date") }, box, play, h("div.track", marks, slider), today), {
+    cover(first, changes = marked) {
+      [earliest, marked] = [first === null ? Infinity : Math.min(earliest, first), changes];
+      draw();
+    },
+  });
 }
