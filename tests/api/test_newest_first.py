@@ -11,7 +11,7 @@ def test_facts_come_newest_first_by_the_page(alice):
 
 
 def test_statements_come_newest_first_by_the_page(alice, monkeypatch):
-    monkeypatch.setattr("graphmem.kinds.statements.store._FIRST_PAGE", 2)
+    monkeypatch.setattr("graphmem.kinds.statements.store._LONGEST_READ", 2)
     statements = alice.statements
     for day, drink in enumerate(("tea", "milk", "cocoa", "juice", "cider"), 1):
         statements.add(f"I love {drink}.", "preference", at=f"2025-01-0{day}")

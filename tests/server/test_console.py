@@ -223,6 +223,8 @@ def test_a_person_imports_exports_and_erases(memory, alice, enter):
     page.evaluate(drop, ["chat.json", chat])
     expect(page.locator(".imports")).to_contain_text("2 new")
     assert objects(alice.facts.list()) == ["Lisbon"]
+    page.evaluate(drop, ["rules.md", "# Rules\n\nBe kind."])
+    expect(page.locator(".imports")).to_contain_text("document · 1 section")
     with page.expect_download() as download:
         press(page, "Download")
     assert "I live in Lisbon." in download.value.path().read_text("utf-8")
@@ -267,6 +269,15 @@ def test_an_operator_loads_the_demo_and_manages_prompts_and_keys(memory, enter, 
     press(page, "Revoke", "revoked")
     reader.click("#to-decisions")
     expect(reader.locator(".door")).to_contain_text("was revoked")
+
+
+def test_a_key_opens_its_shared_spaces(memory, enter):
+    memory.shared("handbook", author="bob").facts.add("Acme", "based_in", "Lisbon")
+    page = enter(key={"shared": ["handbook"]})
+    expect(page.locator("main")).to_contain_text("Nothing is remembered here yet.")
+    page.select_option("#space", "handbook")
+    expect(open_row(page, "Lisbon")).to_contain_text("Where it came from")
+    expect(page.locator("#note, .actions")).to_have_count(0)
 
 
 def test_stored_text_is_never_markup(memory, enter):

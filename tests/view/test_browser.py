@@ -93,6 +93,7 @@ def test_search_click_legend_and_theme(story, page, visit):
     expect(page.locator("#panel .lead")).to_have_text("I moved to Busan.")
     page.keyboard.press("Escape")
     page.keyboard.press("Escape")
+    page.click("#fit")
     spot = place(page, "Aurora Books")
     light = pixel(page, **spot)
     page.click("#theme")

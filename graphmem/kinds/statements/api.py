@@ -135,7 +135,7 @@ class Statements(Group):
 
         def read(tx: Tx) -> Results[Statement]:
             found = (
-                store.latest(tx, self._owner, kinds, moment, ended_by)
+                store.latest(tx, self._owner, kinds, moment, ended_by, wanted.stop)
                 if optional_flag(newest_first, "newest_first")
                 else store.list_all(tx, self._owner)
             )

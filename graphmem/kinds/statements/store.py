@@ -27,7 +27,9 @@ from graphmem.text.cues import language_of
 from graphmem.text.terms import terms
 
 LANES = ("instruction", "preference", "statement")
-_FIRST_PAGE = 64
+_SPARE = 10
+"""Read beyond what is wanted, since some will have ended."""
+_LONGEST_READ = 5000
 _READ = ("category", "traits", "due", "lapses_at")
 
 
@@ -42,17 +44,17 @@ def list_all(tx: Tx, owner: Owner) -> list[Statement]:
 
 
 def latest(
-    tx: Tx, owner: Owner, kinds: Collection[str], said_by: datetime | None, ended_by: str | None
+    tx: Tx, owner: Owner, kinds: Collection[str], said_by: datetime | None, ended_by: str | None, wanted: int
 ) -> Iterator[Statement]:
     """Last said first, and read only as far as it is asked for. It may yield some that the filters miss."""
     asked = {"owner": owner.key, "kinds": list(kinds), "said_by": said_by, "ended_by": ended_by}
-    skip, limit = 0, _FIRST_PAGE
+    skip, limit = 0, min(wanted + _SPARE, _LONGEST_READ)
     while True:
         wordings = tx.column("statements.latest", skip=skip, limit=limit, **asked)
         yield from (each for sayings in wordings for each in reversed(_gathered(sayings)))
         if len(wordings) < limit:
             return
-        skip, limit = skip + limit, limit * 4
+        skip, limit = skip + limit, min(limit * 4, _LONGEST_READ)
 
 
 def _gathered(rows: Sequence[Any]) -> list[Statement]:

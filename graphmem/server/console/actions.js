@@ -2,7 +2,7 @@
 
 import { fill, h, shortened } from "/view/dom.js";
 import { counted, t } from "/view/words.js";
-import { client, mayWrite, orMissing } from "./api.js";
+import { client, mayWrite, now, orMissing } from "./api.js";
 import { action, ask, changed } from "./feedback.js";
 import { field, form } from "./parts.js";
 
@@ -10,11 +10,12 @@ const MOST_LISTED = 6;
 
 /** `sources` are the messages that pinning would keep. */
 export function actionsFor(kind, record, sources) {
-  if (!mayWrite()) return null;
+  // An entity that is no record goes with the last thing that names it.
+  if (!mayWrite() || (kind === "entity" && !record.key)) return null;
   const api = client();
   const { id } = record;
   const group = { fact: "facts", statement: "statements" }[kind];
-  const holds = !(new Date(record.valid_to ?? NaN) <= Date.now());
+  const holds = !(new Date(record.valid_to ?? NaN) <= now());
   const undoable = (method, said) => async () => {
     await api.post(`${group}/${method}`, { id });
     changed(said, () => api.post(`${group}/reinstate`, { id }));

@@ -2,11 +2,12 @@
 
 import { fill, h, icon } from "/view/dom.js";
 import { go, place } from "/view/place.js";
-import { counted, joined, span, t, tally, when } from "/view/words.js";
+import { counted, joined, span, t, tally, term, when } from "/view/words.js";
 import { isOperator, mayWrite, now, ownerName, signOut } from "./api.js";
 import { action, ask, saveFile, toast } from "./feedback.js";
 import { page, section, to } from "./parts.js";
 
+const DOCUMENT = /\.(md|markdown|txt|html?|pdf)$/i;
 /** By memory, so that an import's progress is still there after a look at another page. */
 const imports = new Map();
 
@@ -23,13 +24,15 @@ export function dataPage(api) {
 
 function dropZone(api, memory) {
   if (!imports.has(memory)) imports.set(memory, h("div.imports", { ariaLive: "polite" }));
+  const isSpace = Boolean(place.space);
   const take = async (files) => {
-    for (const file of [...files]) await importFile(api, file, imports.get(memory));
+    for (const file of [...files]) await importFile(api, file, imports.get(memory), isSpace);
     input.value = "";
   };
   const input = h("input.unseen", { type: "file", multiple: true, onchange: () => take(input.files) });
   const zone = h("label.drop", input, icon("data"), h("strong", t("Drop a file here, or choose one")),
-    h("span.note", t("An export from ChatGPT, Claude or mem0, or chats as JSON, JSON Lines or CSV")));
+    !isSpace && h("span.note", t("An export from ChatGPT, Claude or mem0, or chats as JSON, JSON Lines or CSV")),
+    h("span.note", t("A document as Markdown, text, HTML or PDF")));
   zone.ondragover = zone.ondragleave = zone.ondrop = (event) => {
     event.preventDefault();
     zone.classList.toggle("over", event.type === "dragover");
@@ -47,13 +50,18 @@ async function* linesOf(response) {
   }
 }
 
-async function importFile(api, file, list) {
+async function importFile(api, file, list, isSpace) {
   const [bar, status] = [h("progress", { ariaLabel: file.name }), h("div.note", t("Reading…"))];
   const seeIt = h("a", { href: to("memory", { date: null }) }, t("See what is remembered"));
+  const headers = { Accept: "application/x-ndjson, application/json", "Content-Type": "application/octet-stream" };
+  const upload = (path) => api.send("POST", path, { filename: file.name }, { body: file, headers });
   list.prepend(h("div.card.padded", h("strong", file.name), bar, status));
   try {
-    const response = await api.send("POST", "import", { filename: file.name }, { body: file, headers: { Accept: "application/x-ndjson", "Content-Type": "application/octet-stream" } });
-    for await (const { done, total, report, problem } of linesOf(response)) {
+    if (isSpace || DOCUMENT.test(file.name)) {
+      const { section_count } = await (await upload("documents/upload")).json();
+      return fill(status, joined(term("document"), counted(section_count, "section")));
+    }
+    for await (const { done, total, report, problem } of linesOf(await upload("import"))) {
       if (problem) throw new Error(problem.detail ?? problem);
       if (report) {
         fill(status, summaryOf(report), seeIt);

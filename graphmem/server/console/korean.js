@@ -48,6 +48,7 @@ Object.assign(KOREAN, {
   "Bring a history in, take a copy out, or erase it all.": "기록을 가져오거나, 사본을 내려받거나, 모두 지울 수 있습니다.",
   "Import": "가져오기", "Drop a file here, or choose one": "파일을 여기에 놓거나 선택하세요",
   "An export from ChatGPT, Claude or mem0, or chats as JSON, JSON Lines or CSV": "ChatGPT, Claude, mem0에서 내보낸 파일 또는 JSON, JSON Lines, CSV 대화",
+  "A document as Markdown, text, HTML or PDF": "Markdown, 텍스트, HTML, PDF 문서", "section": "절",
   "Reading…": "읽는 중…", "{done} of {total}": "{total}개 중 {done}개", "Imported {name}.": "{name} 파일을 가져왔습니다.", "See what is remembered": "기억한 내용 보기",
   "{added} new, {updated} updated, {unchanged} already here.": "새로 추가 {added}개, 갱신 {updated}개, 이미 있음 {unchanged}개.", "Skipped: {skipped}": "건너뜀: {skipped}",
   "The import was cut off. Drop the file again to finish it: nothing is doubled.": "가져오기가 중단되었습니다. 파일을 다시 놓으면 중복 없이 이어집니다.",

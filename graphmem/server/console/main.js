@@ -5,24 +5,15 @@ import { byId, fill, h } from "/view/dom.js";
 import { address, keep, place } from "/view/place.js";
 import { t } from "/view/words.js";
 import { client, isOperator, key, me, ownerName } from "./api.js";
-import { conversationsPage } from "./conversations.js";
-import { dataPage } from "./data.js";
-import { decisionsPage } from "./decisions.js";
 import { action, refocus } from "./feedback.js";
-import { graphPage } from "./graph.js";
-import { memoryPage } from "./memory.js";
-import { keysPage, queuePage, usersPage } from "./operator.js";
 import { page, reopening } from "./parts.js";
-import { previewPage } from "./preview.js";
-import { promptsPage } from "./prompts.js";
-import { searchPage } from "./search.js";
 import { OPERATOR_PAGES, drawShell, drawSignIn, followPlace, main } from "./shell.js";
 
-// A page is a promise of an element. It may have `follow()`, which meets changes of the values named in
-// `follows` with no new request, and `onShown()`.
+// By page, the module that exports `<page>Page(api)`, which resolves to an element. That may have `onShown()`,
+// and `follow()`, which meets changes of the values named in its `follows` with no new page.
 const PAGES = {
-  memory: memoryPage, search: searchPage, conversations: conversationsPage, decisions: decisionsPage, preview: previewPage,
-  graph: graphPage, data: dataPage, users: usersPage, keys: keysPage, queue: queuePage, prompts: promptsPage,
+  memory: "memory", search: "search", conversations: "conversations", decisions: "decisions", preview: "preview",
+  graph: "graph", data: "data", users: "operator", keys: "operator", queue: "operator", prompts: "prompts",
 };
 const OF_ANOTHER_PAGE = ["page", "user", "space", "session", "note", "name", "q"];
 const SCROLLING_MILLISECONDS = 150;
@@ -64,7 +55,7 @@ async function show(isStale = false) {
   }
   const asked = (loading = { ...place });
   main.ariaBusy = "true";
-  const element = await Promise.resolve(PAGES[name](client())).catch(failure);
+  const element = await import(`./${PAGES[name]}.js`).then((module) => module[`${name}Page`](client())).catch(failure);
   await reopening;
   if (loading !== asked) return;
   const isFirst = !shown.element;

@@ -5,7 +5,7 @@ import { place } from "/view/place.js";
 import { day, joined, span, t } from "/view/words.js";
 import { edit } from "./actions.js";
 import { asOf, mayWrite, moment, ownerName } from "./api.js";
-import { action, changed } from "./feedback.js";
+import { action, changed, toast } from "./feedback.js";
 import { disclosure, empty, form, page, paged, section, to } from "./parts.js";
 import { rememberedRow, sourceLoader, startOf, timeline } from "./remembered.js";
 import { dates } from "./shell.js";
@@ -14,7 +14,7 @@ const STATEMENTS = { instruction: "Instructions", preference: "Preferences", pla
 const MOST_PROFILES = 20;
 
 export async function memoryPage(api) {
-  const [sourcesOf, changes, then] = [sourceLoader(api), [], moment()];
+  const [sourcesOf, changes, then, owner] = [sourceLoader(api), [], moment(), ownerName()];
   const list = (name, path, query, options) => paged(api, path, { newest_first: true, ...query }, {
     name, step: 6, ...options, draw: (record) => rememberedRow(api, record, { sourcesOf, ...options }),
   });
@@ -32,13 +32,18 @@ export async function memoryPage(api) {
     titled(t("Facts about you"), list("facts", "facts", { subject: "user", as_of: asOf() })),
     ...Object.entries(STATEMENTS).map(([kind, title]) => titled(t(title), list(kind, "statements", { kind, as_of: asOf() }))),
     titled(t("People and things"), list("others", "facts", { as_of: asOf() }, { withSubject: true, only: (fact) => fact.subject !== "user" })),
-    titled(t("No longer true"), list("ended", "facts/history", {}, past), list("over", "statements/history", {}, past)),
   ]);
-  dates.cover(Math.min(...changes.map(([time]) => time)), changes);
+  const content = h("div.sections", sections);
+  const pastIsIn = titled(t("No longer true"), list("ended", "facts/history", {}, past), list("over", "statements/history", {}, past)).then((last) => {
+    if (last) content.append(last);
+    if (owner === ownerName()) dates.cover(Math.min(...changes.map(([time]) => time)), changes);
+  });
+  // It comes last and costs most, so only a reader who may be looking at it waits for it.
+  if (place.open || history.state?.scroll || !content.querySelector("details")) await pastIsIn;
+  else pastIsIn.catch((error) => toast(error.message));
   const title = place.space ? t("What does {name} remember?", { name: ownerName() }) : t("What do you remember about me?");
   const lead = mayWrite() ? t("Open any line to see where it came from, and to correct, pin or forget it.") : t("Open any line to see where it came from.");
-  const isEmpty = !sections.some((each) => each?.querySelector?.("details"));
-  return page(title, lead, mayWrite() && noteForm(api), isEmpty ? await nothing(api) : sections);
+  return page(title, lead, mayWrite() && noteForm(api), content.querySelector("details") ? content : await nothing(api));
 }
 
 async function nothing(api) {
@@ -69,8 +74,8 @@ function profileCard(api, shown) {
     const buttons = mayWrite() && h("div.actions",
       action(t("Write it yourself"), () => edit(buttons, editor()), { symbol: "edit" }),
       !latest.automatic && action(t("Write it from the facts"), () => api.post("profile/refresh").then(() => changed(t("Saved."), restore))));
-    const history = versions.slice(-MOST_PROFILES).reverse().map((each) => ({ text: each.text, period: span(each.valid_from, each.valid_to), isThis: each.id === shown.id }));
-    return [h("h3", t("History")), timeline(history), buttons];
+    const entries = versions.slice(-MOST_PROFILES).reverse().map((each) => ({ text: each.text, period: span(each.valid_from, each.valid_to), isThis: each.id === shown.id }));
+    return [h("h3", t("History")), timeline(entries), buttons];
   };
   const about = joined(shown.automatic ? t("Written from the facts") : t("Written by hand"), span(shown.valid_from));
   const summary = h("span.what", h("bdi.sentence", shown.text), h("span.quote", about));

@@ -12,7 +12,7 @@ function commandsFor(node) {
   const command = (purpose, words) => [h("p.note", purpose), h("code", `graphmem ${words} ${node.id} ${scene.option}`)];
   return [
     !nodes.has(node.id) && command(t("It is not drawn here. To draw what surrounds it:"), "view --around"),
-    h("details.commands", { open: node.kind === "fact" },
+    (node.kind !== "entity" || node.key) && h("details.commands", { open: node.kind === "fact" },
       h("summary", t("Correct or remove it")),
       h("p.note", t("This file is a copy. The console of graphmem serve corrects a memory in place, and so do these commands.")),
       node.kind === "fact" && [command(t("No longer true"), "facts end"), command(t("Never true"), "facts retract")],

@@ -4,7 +4,7 @@ import { KOREAN } from "./korean.js";
 import { language } from "./settings.js";
 
 export const DAY = 86400000;
-const DATE_FORMAT = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeZone: "UTC" });
+const DATE_FORMAT = new Intl.DateTimeFormat(language, { dateStyle: language === "ko" ? "long" : "medium", timeZone: "UTC" });
 const TIME_FORMAT = new Intl.DateTimeFormat(language, { timeStyle: "short", hourCycle: "h23", timeZone: "UTC" });
 
 /** The English phrase is its own key. `{name}` takes a value. */
