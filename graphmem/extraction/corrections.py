@@ -40,7 +40,8 @@ _CONTRASTS = [
 _STARRED = regex.compile(r"(?|\*(\w[\w ]{0,30})|(\w[\w ]{0,30})\*)")
 _KOREAN_ENDING = regex.compile(r"(?:이야|이에요|예요|입니다|이요|이었어요?|였어요?|야|임|요)?[ㅋㅎㅠㅜ]*$")
 _OBJECTS = regex.compile(
-    r"(?i)sorry|oops|mean|mis[st]|wrong|typo|correct|\bno|n['’]?t\b|never|actually|wait|scratch|jok|kidd|\bl(?:ied|ying)"
+    r"(?i)sorry|oops|mean|mis[st]|wrong|typo|correct|never|actually|wait|scratch|jok|kidd|\bl(?:ied|ying)"
+    r"|\bno+(?:t|pe)?\b|n['’]t\b|\b(?:do|does|did|is|was|are|were|have|has|ai)nt\b"
     r"|make (?:that|it)|rather|false|true|should|my bad|instead"
     r"|아니|아닌|잘못|오타|정정|틀|말고|농담|미안|없|거짓|실수|헷갈"
 )

@@ -13,7 +13,7 @@ class RateLimitError(Exception):
 
 
 class FilteredError(Exception):
-    status_code = 400
+    status_code, code = 400, "content_filter"
 
 
 class ToolCalling(GenericFakeChatModel):
@@ -103,7 +103,7 @@ def test_rubbish_leaves_the_facts_of_the_rules(with_llm):
 
 @pytest.mark.parametrize("failure", [RateLimitError(), TimeoutError()])
 def test_a_failed_call_is_not_multiplied_and_paid_work_is_kept(with_llm, monkeypatch, failure):
-    monkeypatch.setattr("graphmem.extraction.llm_tier.BATCH_TOKENS", 150)
+    monkeypatch.setattr("graphmem.extraction.llm_tier.batch_tokens", lambda _: 150)
     llm = scripted({"claims": []}, failure, {"claims": []})
     memory = with_llm(llm)
     with pytest.raises(IncompleteWrite) as stopped:

@@ -114,6 +114,11 @@ def test_a_correction_works_in_one_batch_in_the_background_and_much_later(memory
     assert memory.check() == []
 
 
+def test_a_word_that_only_looks_like_a_denial_takes_nothing_back(alice, chat):
+    chat("I play the oboe.", "Note 1.")
+    assert objects(alice.facts.list()) == ["oboe"]
+
+
 def test_a_corrected_plan_has_the_right_day(alice, chat):
     chat("I'm flying to Oslo on Tuesday.", "Sorry, I meant Wednesday.")
     [plan] = alice.statements.list()

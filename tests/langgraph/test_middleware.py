@@ -179,7 +179,7 @@ def test_interleaved_users_never_see_each_other(bot, memory):
 
     asyncio.run(everyone())
     assert [len(set(re.findall(r"secret\d+x", str(prompt)))) for prompt in chat.prompts] == [1] * 12
-    assert sum("secret" in prompt[0].text and prompt[0].type == "system" for prompt in chat.prompts) == 6
+    assert sum("secret" in prompt[-1].text.partition("<memory>")[2] for prompt in chat.prompts) == 6
 
 
 @pytest.mark.parametrize("saver", [GraphMemSaver, lambda _: InMemorySaver()])
@@ -201,7 +201,7 @@ def test_a_missing_or_doubtful_user_is_an_error_even_when_outages_are_not(bot):
 
 
 def test_an_outage_is_an_error_unless_the_caller_chose_to_go_on(bot, memory, weather, monkeypatch, caplog):
-    def lost(*_):
+    def lost(*_, **__):
         raise ServiceUnavailable("connection refused")
 
     memory.prompts.set("guide", system_prompt="Be brief.")
@@ -211,8 +211,8 @@ def test_an_outage_is_an_error_unless_the_caller_chose_to_go_on(bot, memory, wea
     )
     lenient.say("Hi.")
     with monkeypatch.context() as patch:
-        patch.setattr(Database, "_attempt", lost)
-        patch.setattr("graphmem.db.database._ATTEMPTS_TO_CONNECT", 1)
+        patch.setattr(Database, "session", lost)
+        patch.setattr(memory._database, "timeout", 0.1)
         with pytest.raises(Unavailable, match="Cannot reach Neo4j"):
             strict.say("Hi.")
         assert lenient.use(tool_call("weather", city="Ghent")).text == "Rain in Ghent. "
@@ -280,8 +280,8 @@ def test_the_system_prompt_follows_the_stored_one(bot, memory, alice):
     for tone in ("Greet", "Tease"):
         memory.prompts.set("guide", system_prompt=f"{tone} {{user_id}}.")
         chat.say("Hi.")
-        stored, kept, recalled = chat.prompts[-1][0].content
-        assert (stored["text"], kept) == (f"{tone} alice.", own) and "Ghent" in recalled["text"]
+        stored, kept = chat.prompts[-1][0].content
+        assert (stored["text"], kept) == (f"{tone} alice.", own) and "Ghent" in chat.system
 
 
 def test_a_shared_space_is_recalled_when_it_is_named(bot, memory):

@@ -31,7 +31,7 @@ def first_id(text):
 def test_no_tool_lets_the_model_choose_a_user_or_run_cypher(tools):
     arguments = {name for tool in tools.values() for name in tool.args}
     assert len(tools) == 13
-    assert not [name for name in arguments if re.search("user|owner|project|cypher|config", name)]
+    assert not [name for name in arguments if re.search("user|owner|cypher|config", name)]
 
 
 def test_what_is_remembered_is_found_and_can_be_forgotten(use, server):

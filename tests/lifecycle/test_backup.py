@@ -5,7 +5,7 @@ from tests.support import WordBag, objects, texts
 
 GRAPH = """MATCH (n:GraphMem) WHERE n.owner IS NOT NULL
            RETURN n.uid AS uid, COLLECT { UNWIND labels(n) AS label RETURN label ORDER BY label } AS labels,
-                  n {.*, life: null, cold: null} AS properties,
+                  n {.*, life: null, cold: null, writes: null} AS properties,
                   COLLECT { MATCH (n)-[r]->(m) RETURN [type(r), m.uid, properties(r)]
                             ORDER BY type(r), m.uid, r.role } AS links
            ORDER BY uid"""

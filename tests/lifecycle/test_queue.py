@@ -130,7 +130,7 @@ def test_a_rate_limit_is_waited_out_and_is_no_failure(open_idle):
 def test_a_dead_workers_lease_runs_out(open_idle, clock):
     memory = open_idle()
     memory.user("u").add("I like figs.", background=True)
-    memory._backend.database.write(lambda tx: queue.claim(tx, "dead", clock(), 10, has_llm=False))
+    memory._backend.database.write(lambda tx: queue.claim(tx, "dead", clock(), 10, lanes=[False]))
     assert memory._services.worker.work_if_due().claimed == 0
     clock.advance(seconds=31)
     assert memory._services.worker.work_if_due().done == 1

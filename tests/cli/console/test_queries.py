@@ -110,6 +110,7 @@ class TestOnTheDemo:
 
     def test_each_file_runs_as_it_stands_and_in_the_console(self, server, script, cli, story):
         values = {"user": "alice", "fact": story.home, "from": story.home, "to": story.relatives_employer}
+        values["type"] = "person"
         assert len(ready_made()) == 9
         for name, query in ready_made().items():
             bound = query.bind({}, values)

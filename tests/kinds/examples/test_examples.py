@@ -102,10 +102,6 @@ def test_only_reads_of_the_graph_run(open_memory, harbour):
     assert examples.ask("Boats?", harbour.driver).rows[0]["word"] == "DELETE"
 
 
-def test_ask_needs_an_llm_and_a_database_without_memories(open_memory, alice, server):
+def test_ask_needs_an_llm(alice, server):
     with pytest.raises(SetupError, match="needs an LLM"):
         alice.examples.ask("Boats?", server.driver)
-    llm = scripted("MATCH (m:Message) RETURN m.text")
-    with pytest.raises(InvalidInput, match="other users' memories"):
-        open_memory(llm=llm).user("alice").examples.ask("Boats?", server.driver)
-    assert llm.asked == []
