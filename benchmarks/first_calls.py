@@ -57,7 +57,7 @@ _BEFORE_THE_FIRST_CALL = {
 
 
 def _run(python: Path, script: str, *arguments: object) -> str:
-    command = [python, "-P", "-c", script, *map(str, arguments)]
+    command = [str(python), "-P", "-c", script, *map(str, arguments)]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 

@@ -54,7 +54,7 @@ def main() -> None:
     threading.Thread(target=model.serve_forever, daemon=True).start()
     with temporary_folder() as folder, temporary_store(folder / "store") as memory:
         install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", sys.executable]
-        subprocess.run([*install, "--target", folder / "cli", "langgraph-cli[inmem]"], check=True)  # type: ignore[list-item]
+        subprocess.run([*install, "--target", folder / "cli", "langgraph-cli[inmem]"], check=True)
         environment = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")} | {
             "PYTHONPATH": os.pathsep.join([str(folder / "cli"), str(EXAMPLE.parents[1])]),
             "PATH": os.pathsep.join([str(folder / "cli" / "bin"), os.environ["PATH"]]),
@@ -81,8 +81,9 @@ def main() -> None:
                 print((folder / "log").read_text()[-4000:])
                 raise
             finally:
-                for process in (*psutil.Process(server.pid).children(), server):
+                for process in psutil.Process(server.pid).children():
                     process.terminate()
+                server.terminate()
 
 
 if __name__ == "__main__":

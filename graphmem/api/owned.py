@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, TypedDict, Unpack, cast
+from typing import Any, TypedDict, Unpack
 
 from graphmem.api.services import Services
 from graphmem.core.caches import forget_cached_words
@@ -238,9 +238,7 @@ class OwnedMemory(Documents):
         composed = self._composed(
             query, budget, current_session, None, previous_turns, options, is_a_use=False
         )
-        return composed.preview(
-            self.search(query, k=_NEAREST, **cast(RecallOptions, options | {"min_relevance": 0}))
-        )
+        return composed.preview(self.search(query, k=_NEAREST, **options | {"min_relevance": 0}))
 
     def _composed(
         self,

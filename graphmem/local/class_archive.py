@@ -59,7 +59,7 @@ def start_making(home: Home) -> None:
 
 def _make(name: str, java: list[str]) -> None:
     classes = sys.stdin.buffer.read()
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
 
     def fill(job: Job) -> None:
         (listed := job.downloads / _LIST.name).write_bytes(classes)

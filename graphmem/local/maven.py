@@ -33,11 +33,12 @@ def jars(group: str, artifact: str, version: str, *, title: str, java_home: Path
         pom = _POM.format(group=group, artifact=artifact, version=version)
         (job.staging / "pom.xml").write_text(pom, encoding="utf-8")
         environment = java_environment()
+        environment["MAVEN_OPTS"] = f"-XX:TieredStopAtLevel=1 {environment.get('MAVEN_OPTS', '')}"
         mvn = shutil.which("mvn")
         if mvn is None:
             mvn = _conda_maven()
             environment["JAVA_HOME"] = str(java_home)
-            environment["MAVEN_OPTS"] = f"{_trust_options(job.staging)} {environment.get('MAVEN_OPTS', '')}"
+            environment["MAVEN_OPTS"] = f"{_trust_options(job.staging)} {environment['MAVEN_OPTS']}"
         _copy_dependencies(mvn, environment, job, title)
 
     return fetch_once(f"{artifact}-{version}", title, fill) / "lib"
@@ -64,6 +65,10 @@ def _copy_dependencies(mvn: str, environment: dict[str, str], job: Job, title: s
         "--strict-checksums",
         "--update-snapshots",  # Or Maven would remember a failed download for a day.
         f"-Dmaven.repo.local={job.downloads}",
+        # There are 700 small files, which it would otherwise fetch largely one by one.
+        "-Daether.dependencyCollector.impl=bf",
+        "-Daether.dependencyCollector.bf.threads=16",
+        "-Dmaven.artifact.threads=16",
         "-DincludeScope=runtime",
         "-DoutputDirectory=lib",
         _COPY_GOAL,

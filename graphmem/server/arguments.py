@@ -62,7 +62,7 @@ def _as_json(annotation: Any, in_query: bool) -> Any:
     """A record is given by its id, and a time as ISO text. In a URL, an object is JSON text."""
     if annotation is Any:
         return str | None if in_query else Any
-    kinds = []
+    kinds: list[Any] = []
     for each in get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]:
         if get_origin(each) is abc.Mapping:
             kinds.append(Json[_Object] if in_query else _Object)

@@ -1,5 +1,6 @@
 """The console's files. They hold no memory, so they need no key."""
 
+from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -37,8 +38,10 @@ def add_pages(app: FastAPI) -> None:
         "/view/vis-network.min.js": distribution("pyvis").locate_file(_LIBRARY),
     }
     for path, file in files.items():
-        app.add_route(
-            path, lambda _, file=file: FileResponse(str(file), headers=_HEADERS), include_in_schema=False
-        )  # type: ignore[misc]
+        app.add_route(path, partial(_file, str(file)), include_in_schema=False)
     app.mount("/console", _Files(directory=_CONSOLE, check_dir=False))
     app.mount("/view", _Files(directory=Path(view.__file__).with_name("page")))
+
+
+def _file(path: str, _request: object) -> FileResponse:
+    return FileResponse(path, headers=_HEADERS)

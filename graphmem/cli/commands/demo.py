@@ -14,13 +14,14 @@ from graphmem.demo.story import STORIES, USER
 def demo(language: str | None, path: Path | None) -> None:
     """Tell a short story, on the real models, in a local store of its own."""
     from graphmem import GraphMemory
+    from graphmem.demo.prefetching import fetching_models
     from graphmem.demo.telling import tell
     from graphmem.local.folders import cache_dir
 
     language = language or click.get_current_context().find_root().params["language"] or "en"
     folder, story = path or cache_dir() / f"demo-{language}", STORIES[language]
     click.echo(f"Opening a local store in {folder}")
-    with GraphMemory(path=folder, language=language) as memory:
+    with fetching_models(language), GraphMemory(path=folder, language=language) as memory:
         tell(memory, story, _say)
     _say("\nTry it yourself")
     store = f"--path {shlex.quote(str(folder))}"

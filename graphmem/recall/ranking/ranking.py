@@ -16,6 +16,8 @@ from graphmem.recall.ranking.weights import FITTED, Weights
 _PASSED_ON = 0.8
 _FARTHEST = -4.0
 """Where the seeds are all alike, anything else lies hundreds of their deviations away."""
+_BY_CHANCE, _NO_CHANCE = 0.2, 0.5
+"""Shares of a question's terms."""
 _HOLDS_ALL = 100
 
 
@@ -112,13 +114,17 @@ class Ranking:
             self.best_chunk.setdefault(records[0], chunk)
             return
         value = self._scales[channel](score)
+        share = 0.0
         if channel == "keywords":
+            share = len({*self.question.terms}.intersection(match.terms.split())) / (
+                len(self.question.terms) or 1
+            )
             value = max(value, 0.0) * self._weights["keywords"]
-            # For these scripts, small embedders are weak and bigrams are strong.
-            value *= 1 + self._weights["bigrams"] * self.question.in_bigrams
+            # For these scripts, small embedders are weak and bigrams are strong, but a few match by chance.
+            beyond_chance = min(max((share - _BY_CHANCE) / (_NO_CHANCE - _BY_CHANCE), 0.0), 1.0)
+            value *= 1 + self._weights["bigrams"] * self.question.in_bigrams * beyond_chance
         # The part that holds every word is the one to show, even if it has no vector.
-        holds_all = channel == "keywords" and {*self.question.terms} <= {*match.terms.split()}
-        self._chunk_scores[chunk] += value + _HOLDS_ALL * holds_all
+        self._chunk_scores[chunk] += value + _HOLDS_ALL * (share == 1)
         for record in records:
             known = self.similarity[record]
             if value > known.get(channel, float("-inf")):

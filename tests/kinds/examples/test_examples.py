@@ -1,6 +1,6 @@
 import pytest
 
-from graphmem import InvalidInput, ModelError, NotFound, QueryError, SetupError
+from graphmem import ModelError, NotFound, QueryError, SetupError
 from tests.scripted import scripted
 
 BOATS = "MATCH (b:Boat) RETURN b.name AS name ORDER BY name"
