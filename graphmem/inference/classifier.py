@@ -3,6 +3,7 @@
 `training/classifiers.py` fits the files in `fitted/`.
 """
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -14,6 +15,9 @@ from graphmem.inference.embedding import Vector
 from graphmem.text.cues import cues, language_of
 
 CUES_ALONE = "cues"
+_LOWER_CASE_WORD = re.compile(r"\b[a-zß-ÿ]{2,}\b")
+_ENOUGH_WORDS = 5
+_LEAST_KNOWN = 0.2
 Labels = dict[str, float]
 """The probability of each label."""
 
@@ -33,6 +37,12 @@ class Classifier:
 
     def knows(self, encoder: str, text: str) -> bool:
         return f"{head_name(encoder, language_of(text))}.bias" in self._arrays
+
+    def is_foreign(self, text: str) -> bool:
+        """Its labels would then be guesses from its length alone."""
+        words = _LOWER_CASE_WORD.findall(text)
+        known = sum(word in self._rows for word in words)
+        return len(words) >= _ENOUGH_WORDS and known < _LEAST_KNOWN * len(words) and language_of(text) == "en"
 
     def __call__(self, text: str, encoder: str = "", vector: Vector | None = None) -> Labels:
         head = head_name(encoder, language_of(text)) if vector and self.knows(encoder, text) else CUES_ALONE
@@ -65,7 +75,10 @@ classifier = cache(Classifier)
 def labels_of(sentence: str) -> Labels:
     """By its wording alone. Several readers ask about each sentence."""
     found = cues(sentence)
-    return classifier("sentences").by_cues(found) | classifier("acts").by_cues(found)
+    labels = classifier("sentences").by_cues(found) | classifier("acts").by_cues(found)
+    return (
+        dict.fromkeys(labels, 0.0) | {"none": 1.0} if classifier("sentences").is_foreign(sentence) else labels
+    )
 
 
 @cache_of_words(2048)

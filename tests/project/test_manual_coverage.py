@@ -45,7 +45,9 @@ def test_every_method_is_on_the_api_page_with_its_arguments(memory):
             if callable(member):
                 # The page says once which lists are paged, and which can start with the newest.
                 call = " ".join([name, *inspect.signature(member).parameters])
-                forms = (call.removesuffix(end) for end in ("", " limit offset", " newest_first limit offset"))
+                forms = (
+                    call.removesuffix(end) for end in ("", " limit offset", " newest_first limit offset")
+                )
                 missing += [] if {tuple(form.split()) for form in forms} & written else [call]
             elif f"`{name}`" not in API:
                 missing.append(name)

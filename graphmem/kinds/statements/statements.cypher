@@ -61,6 +61,7 @@ RETURN s {.uid, .text, .wording, .speaker} ORDER BY s.at.epochMillis DESC, s.rec
 // Instructions, what ends something, and the statements that share a term with the latter.
 MATCH (s:GraphMem {owner: $owner, kind: 'statement'})<-[:PART_OF]-(c)
 WHERE s.retracted_at IS NULL
+  AND ($latest = [] OR s.uid IN $latest OR s.category = 'instruction' OR (s.ended_by IS NULL AND NOT 'ends' IN s.traits))
 WITH collect([s, c]) AS pairs,
      collect(CASE WHEN 'ends' IN s.traits THEN [term IN split(c.terms, ' ') WHERE NOT term IN $common] END) AS lists
 WITH pairs, reduce(every = [], some IN lists | every + some) AS named

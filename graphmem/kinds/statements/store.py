@@ -79,8 +79,10 @@ def add(locked: Locked, found: Sequence[Found], calibrations: Mapping[str, Calib
         scales = {f"topic_scale_{language}": list(each) for language, each in calibrations.items()}
         locked.update(last_ending_at=max(latest, *ending), **scales)
     said = [each.statement for each in found]
-    if ending or any(each.kind == "instruction" or microseconds(each.at) <= latest for each in said):
+    if any(microseconds(each.at) <= latest for each in said):
         settle(locked)
+    elif ending or any(each.kind == "instruction" for each in said):
+        settle(locked, latest=new)
 
 
 def retract(locked: Locked, uid: str) -> None:
@@ -130,9 +132,12 @@ def delete(locked: Locked, ids: Collection[str]) -> list[str]:
     return list(ids)
 
 
-def settle(locked: Locked) -> None:
+def settle(locked: Locked, latest: Collection[str] = ()) -> None:
+    """`latest` were said after every ending that is settled already, so those need not be read again."""
     common = classifier("sentences").terms("instructing")
-    rows = locked.tx.run("statements.rivals", owner=locked.owner.key, common=list(common))
+    rows = locked.tx.run(
+        "statements.rivals", owner=locked.owner.key, common=list(common), latest=list(latest)
+    )
     found = {node["id"]: node for node in (fields(row["node"]) for row in rows)}
     vectors = dict(zip(found, (np.array(row["vector"]) for row in rows), strict=True))
     said = [
