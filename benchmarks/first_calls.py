@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.harness import p50, parser, temporary_folder
 from graphmem.local.server import LocalServer
 
-_ROUNDS = 3
+_ROUNDS = 2
 _OPEN = """
 import json, sys, time
 from graphmem import GraphMemory
@@ -51,7 +51,7 @@ memory.close()
 )
 _BEFORE_THE_FIRST_CALL = {
     "at once": "",
-    "after a pause": "time.sleep(30)",
+    "after a pause": "time.sleep(20)",
     "after warm_up": "memory.warm_up()",
 }
 

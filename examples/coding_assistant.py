@@ -18,7 +18,7 @@ def script(prompt: list[BaseMessage]) -> AIMessage | str:
     if isinstance(last, ToolMessage):
         return "\n".join(last.text.splitlines()[2:-1]) or "I have recorded that."
     if last.text.startswith("Why"):
-        return tool_call("ask_why", question=last.text)
+        return tool_call("ask_why", question=last.text.partition("<memory>")[0].strip())
     return tool_call(
         "record_decision",
         decision="Keep background jobs in Postgres",

@@ -9,7 +9,7 @@ from graphmem.langgraph import Context, GraphMemSaver, MemoryMiddleware
 
 
 def script(prompt: list[BaseMessage]) -> str:
-    if not prompt[-1].text.endswith("?"):
+    if "?" not in prompt[-1].text.partition("<memory>")[0]:
         return "Noted."
     known = [
         line for line in prompt[-1].text.splitlines() if line.startswith("- ") and "assistant]" not in line

@@ -18,9 +18,9 @@ _TIMED_SET = "locomo"
 _QUESTIONS_A_TURN = 20
 
 
-def run_set(contestants: list[Contestant], data: Path, name: str) -> None:
+def run_set(contestants: list[Contestant], data: Path, name: str, most: int | None) -> None:
     """The first case of the timed set only warms the models and the servers."""
-    for place, (user, case) in enumerate(recall_sets.cases(data, name).items()):
+    for place, (user, case) in enumerate(list(recall_sets.cases(data, name).items())[:most]):
         timed = name == _TIMED_SET and place > 0
         asked = [question for question in recall_sets.questions(data, [name]) if question.user == user]
         for each in contestants:
@@ -50,11 +50,12 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--sets", nargs="+", choices=recall_sets.SETS, default=recall_sets.SETS)
     arguments.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
+    arguments.add_argument("--cases", type=int, help="only the first few of each set")
     chosen = arguments.parse_args()
     with ExitStack() as stack:
         contestants = [Contestant(name, stack) for name in chosen.systems]
         for name in chosen.sets:
-            run_set(contestants, chosen.data, name)
+            run_set(contestants, chosen.data, name, chosen.cases)
         print_table(contestants, list(chosen.sets))
 
 

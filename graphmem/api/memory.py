@@ -74,7 +74,9 @@ class GraphMemory:
         opening = partial(
             open_database, uri, auth, database, driver, path, positive_seconds(timeout, "timeout")
         )
-        libraries = ["onnxruntime", "tokenizers"] * (embedder is None) + ["spacy"] * (extractor == "spacy")
+        libraries = ["onnxruntime", "tokenizers"] * (embedder is None) + ["spacy"] * (
+            extractor == "spacy" and warming.HAS_SPARE_CORES
+        )
         self._database = warming.importing_meanwhile(opening, libraries * self._checks_embedder_on_open)
         with ExitStack() as on_failure:
             on_failure.callback(self._database.close)

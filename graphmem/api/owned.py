@@ -49,6 +49,7 @@ from graphmem.view.scene import scene_of
 _MOST_HITS = 1000
 _NEAREST = 15
 _LAST_TURNS = 12
+_SEARCHABLE = 10_000
 _MOST_DRAWN = 2000
 _MOST_PENDING = 50
 _POLL_SECONDS = 0.01
@@ -283,7 +284,7 @@ class OwnedMemory(Documents):
         limit: int = 200,
         k: int = 5,
         height: int = 640,
-        searchable: int = 10_000,
+        searchable: int | None = None,
         **options: Unpack[RecallOptions],
     ) -> GraphView:
         """Draws at most `limit` nodes of this memory, with a time slider that starts at `as_of`.
@@ -295,6 +296,9 @@ class OwnedMemory(Documents):
         """
         scope, limit = self._scope(options), whole_number(limit, "limit", least=3, most=_MOST_DRAWN)
         whole_number(height, "height", least=300, most=10_000)
+        if searchable is None:
+            # One who draws a part may mean to share just that.
+            searchable = _SEARCHABLE if around is None else 0
         whole_number(searchable, "searchable", least=0, most=10**6)
         text = self._checks.text(query, "The query") if isinstance(query, str) else None
         hits: list[Hit] | None

@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import wait
@@ -26,6 +27,8 @@ T = TypeVar("T")
 _log = logging.getLogger("graphmem")
 _SLOW_OPENING_SECONDS = 1.0
 _QUIET_SECONDS = 0.1
+HAS_SPARE_CORES = (os.cpu_count() or 1) > 2
+"""A server that is starting keeps two busy."""
 # Between them they reach the statements for entities, facts, a changed fact and the user's own statements.
 _TURNS = {
     "en": [
@@ -73,6 +76,7 @@ def rehearse(services: Services, checkpoint: Callable[[], None] = lambda: None) 
         for said, asked in _TURNS[language]:
             user.add(said, session="first")
             user.preview(asked)
+        user.search(said, kinds=["statement"])
 
 
 class _Unmeasured(Metrics):

@@ -22,7 +22,7 @@ from tests.importers.exports import chatgpt
 ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md")), ROOT / "schema" / "README.md"]
 # These need a second server, or would stop the one that the tests share.
-NOT_RUN = re.compile(r"://|graphmem (server|demo) ")
+NOT_RUN = re.compile(r"://|graphmem (serve|demo )")
 
 
 def blocks(page):

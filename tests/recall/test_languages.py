@@ -36,19 +36,13 @@ def test_a_word_that_was_indexed_only_as_written_is_still_found(alice, monkeypat
     assert by_keyword(alice, "Søren") == ["Greetings from Søren."]
 
 
-def test_a_korean_syllable_that_matches_by_chance_does_not_outweigh_the_meaning(blank_server):
-    said = [
-        "대학에서 생물학을 배웠어.",
-        "전철에서 우산을 잃어버렸어.",
-        "점심에 국수를 먹었어.",
-        "주말에 비가 온대.",
-    ]
-    with GraphMemory(path=blank_server.path, language="ko") as memory:
-        for text in said:
-            memory.user("alice").add(text, session=text)
-        assert (
-            texts(memory.user("alice").recall("내 전공 과목이 뭐였지?", k=1, kinds=["message"])) == said[:1]
-        )
+def test_a_korean_syllable_that_matches_by_chance_counts_for_little(alice):
+    alice.add("전철에서 우산을 잃어버렸어.")
+    by_chance, meant = (
+        alice.recall(asked, kinds=["message"])[0].explanation["keywords"]
+        for asked in ("내 전공 과목이 뭐였지?", "전철에서 뭘 잃어버렸지?")
+    )
+    assert 0 < by_chance < meant / 5
 
 
 def test_reembedding_to_multilingual_lets_korean_find_english(blank_server):

@@ -22,7 +22,11 @@ if TYPE_CHECKING:
 @click.option("--space", help="Draw this shared space, and not a user's memory.")
 @click.option("--around", help="Draw only what is connected to this entity's name, or record's id.")
 @click.option("--limit", type=int, help="The most nodes to draw.  [default: 200]")
-@click.option("--searchable", type=int, help="The most undrawn records that search covers.  [default: 10000]")
+@click.option(
+    "--searchable",
+    type=int,
+    help="The most undrawn records that search covers.  [default: 10000; 0 with --around]",
+)
 @click.option("-k", "--k", type=int, help="How many hits of QUERY.  [default: 5]")
 @recall_options
 def view(
