@@ -17,12 +17,15 @@ import pytest
 from examples.common import ScriptedModel
 from graphmem import GraphMemory
 from graphmem.core.times import system_clock
+from graphmem.inference.embedding import DEFAULT_MODELS
 from tests.importers.exports import chatgpt
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md")), ROOT / "schema" / "README.md"]
 # These need a second server, or would stop the one that the tests share.
 NOT_RUN = re.compile(r"://|graphmem (serve|demo )")
+# What these promise depends on meaning, which a bag of words lacks.
+ON_THE_REAL_ENCODERS = {"context.md"}
 
 
 def blocks(page):
@@ -35,7 +38,7 @@ def clock():
 
 
 @pytest.fixture
-def _reader(cli, tmp_path, monkeypatch):
+def _reader(cli, page, request, tmp_path, monkeypatch):
     """A folder with the files that the pages name. Every memory that they open is closed afterwards."""
     monkeypatch.chdir(tmp_path)
     with zipfile.ZipFile("chatgpt-export.zip", "w") as archive:
@@ -43,10 +46,13 @@ def _reader(cli, tmp_path, monkeypatch):
     model = ScriptedModel(script=lambda _: "Noted.")
     monkeypatch.setattr("langchain.chat_models.init_chat_model", lambda _, **__: model)
     initialise = GraphMemory.__init__
+    real = {}
+    if page.name in ON_THE_REAL_ENCODERS:
+        real = {"embedder": DEFAULT_MODELS["en"], "path": request.getfixturevalue("blank_server").path}
     with ExitStack() as opened:
 
         def open_until_the_end(self, *arguments, **options):
-            initialise(self, *arguments, **options)
+            initialise(self, *arguments, **real | options)
             opened.callback(self.close)
 
         monkeypatch.setattr(GraphMemory, "__init__", open_until_the_end)
