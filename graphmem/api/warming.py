@@ -26,7 +26,8 @@ from graphmem.local.fetch import without_fetching
 T = TypeVar("T")
 _log = logging.getLogger("graphmem")
 _SLOW_OPENING_SECONDS = 1.0
-_QUIET_SECONDS = 0.1
+_QUIET_SECONDS = 1.0
+"""Longer than a call takes to load an encoder, during which it asks the server nothing."""
 HAS_SPARE_CORES = (os.cpu_count() or 1) > 2
 """A server that is starting keeps two busy."""
 # Between them they reach the statements for entities, facts, a changed fact and the user's own statements.

@@ -31,9 +31,12 @@ def new_id() -> str:
     return uuid.uuid4().hex
 
 
+_as_json = json.JSONEncoder(default=str).encode
+
+
 def derived_id(*parts: object) -> str:
     """The same parts always give the same id, and no part can run into its neighbour."""
-    return hashlib.blake2b(json.dumps(parts, default=str).encode(), digest_size=16).hexdigest()
+    return hashlib.blake2b(_as_json(parts).encode(), digest_size=16).hexdigest()
 
 
 def canonical(value: Any) -> str:

@@ -8,10 +8,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime, timezone
 from typing import Any
 from weakref import WeakSet
 
 from neo4j import Driver, Session
+from neo4j._codec.hydration.v2.temporal import dehydrate_datetime
+from neo4j._codec.packstream import Structure
 from neo4j._deadline import Deadline
 from neo4j._exceptions import SocketDeadlineExceededError
 from neo4j.exceptions import ConnectionAcquisitionTimeoutError, DriverError, Neo4jError
@@ -20,6 +23,9 @@ from graphmem.core.errors import GraphMemError
 from graphmem.core.forks import at_fork
 
 _deadline: Any = Deadline
+_structure: Any = Structure
+_dehydrate: Any = dehydrate_datetime
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _drivers: WeakSet[Driver] = WeakSet()
 _bookmark_managers: WeakSet[Any] = WeakSet()
 
@@ -40,6 +46,7 @@ class _Loan:
     def acquire(self, *arguments: Any, **keywords: Any) -> Any:
         self.give_back()
         self._held.append(self._pool.acquire(*arguments, **keywords))
+        self._held[-1].hydration_handler.dehydration_hooks.exact_types[datetime] = _packed
         socket = self._held[-1].socket
         self._own_timeouts = socket.get_read_timeout(), socket.get_write_timeout()
         timeouts = self._own_timeouts if self._silence == math.inf else (self._silence, self._silence)
@@ -61,6 +68,15 @@ class _Loan:
     def kill(self) -> None:
         while self._held:
             self._pool.kill_and_release(self._held.pop())
+
+
+def _packed(moment: datetime) -> Any:
+    """The driver's own bytes, which take it 60 microseconds for each time: a third of a bulk write."""
+    if type(moment.tzinfo) is not timezone or (offset := moment.tzinfo.utcoffset(None)).microseconds:
+        return _dehydrate(moment)
+    since = moment - _EPOCH
+    seconds = since.days * 86400 + since.seconds
+    return _structure(b"I", seconds, since.microseconds * 1000, int(offset.total_seconds()))
 
 
 def _limit(socket: Any, read: float | None, write: float | None, end: Deadline | None) -> None:

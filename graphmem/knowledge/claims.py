@@ -182,7 +182,7 @@ def marks_of(said: SourcedClaim) -> dict[str, Any]:
 
 
 def _series(owner: Owner, subject: str, predicate: str, project: str | None) -> dict[str, Any]:
-    personal = subject == entities.id_of(owner, USER) and is_among(predicate, PERSONAL)
+    personal = is_among(predicate, PERSONAL) and subject == entities.id_of(owner, USER)
     series = owner.id_for("series", subject, predicate, None if personal else project)
     return {"series": series, "personal": personal}
 

@@ -26,7 +26,7 @@ from graphmem.registry.kind import When
 from graphmem.store.checks import optional_flag, page
 from graphmem.store.owners import Locked
 
-_BATCH = 500
+_BATCH = 250
 
 
 class UpsertResult(Frozen):
@@ -130,18 +130,18 @@ class Records(Group):
             order = (
                 order_by and slot_named(self._checks.name(order_by, "order_by").removeprefix("-"), slots).name
             )
-            rows = tx.run(
-                "keyed.of_type", owner=self._owner.key, type=kind.name, project=project, **when.bounds()
+            keys = dict(
+                tx.value(
+                    "keyed.of_type", owner=self._owner.key, type=kind.name, project=project, **when.bounds()
+                )
             )
             needed = {name: slots[name] for name in (*conditions, order) if name}
-            held = reading.history(
-                tx, self._owner, [row["uid"] for row in rows if needed], when.known_at, needed
-            )
+            held = reading.history(tx, self._owner, keys if needed else [], when.known_at, needed)
             is_number = slots[kind.key or ""].type == "int"
             fields = {
-                row["uid"]: reading.fields_at(needed, held[row["uid"]], when.as_of)
-                | {kind.key or "": int(row["key"]) if is_number else row["key"]}
-                for row in rows
+                uid: reading.fields_at(needed, held[uid], when.as_of)
+                | {kind.key or "": int(key) if is_number else key}
+                for uid, key in keys.items()
             }
             found = {uid: own for uid, own in fields.items() if are_met(conditions, own)}
             ids = _ordered(found, order or kind.key or "", descending=(order_by or "").startswith("-"))

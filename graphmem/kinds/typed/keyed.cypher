@@ -53,9 +53,9 @@ RETURN e.uid AS uid, other.uid AS other, other.name AS name, is_shared
 // What was upserted and still holds. Chat and other records keep their own words, so that those can be forgotten.
 UNWIND $uids AS uid
 MATCH (e:GraphMem {uid: uid}) WHERE e:Entity AND e.key IS NOT NULL
-RETURN e {.uid, .name, .type, .key, .project, .at} AS record,
+RETURN collect(e {.uid, .name, .type, .key, .project, at: toString(e.at), values:
   [(e)<-[:SUBJECT]-(f) WHERE f.valid_to IS NULL AND f.recent_sources = [] AND f.object <> e.name
-     AND NOT EXISTS { (f)-[:OBJECT]->() } | f.predicate + ': ' + f.object] AS values
+     AND NOT EXISTS { (f)-[:OBJECT]->() } | f.predicate + ': ' + f.object]})
 
 // name: unembedded
 MATCH (c:GraphMem {owner: $owner, kind: 'entity'}) WHERE c:Chunk AND c.embedding IS NULL
@@ -71,15 +71,16 @@ MATCH (e:GraphMem {owner: $owner, kind: 'entity'})
 WHERE e:Entity AND e.type = $type AND e.is_filled AND ($project IS NULL OR e.project = $project)
   AND e.at.epochSeconds * 1000000 + e.at.microsecond <= $as_of
   AND e.recorded_at.epochSeconds * 1000000 + e.recorded_at.microsecond <= $known_at
-RETURN e.uid AS uid, e.key AS key ORDER BY e.key
+WITH e ORDER BY e.key
+RETURN collect([e.uid, e.key])
 
 // name: values
-// The facts of some records, or only those of some predicates.
+// The facts of some records, or only those of some predicates. One list costs the driver less than many rows.
 UNWIND $uids AS uid
 MATCH (e:GraphMem {uid: uid})<-[:SUBJECT]-(f:GraphMem)
 WHERE e.owner = $owner AND NOT f.negated AND ($predicates IS NULL OR f.predicate IN $predicates)
-RETURN uid, collect([f.predicate, f.object, f.value, f.conflict, head([(f)-[:OBJECT]->(o) | o.key]),
-  toString(f.valid_from), toString(f.valid_to)]) AS values
+RETURN collect([uid, f.predicate, f.object, f.value, f.conflict, head([(f)-[:OBJECT]->(o) | o.key]),
+  toString(f.valid_from), toString(f.valid_to)])
 
 // name: timelines
 UNWIND $uids AS uid

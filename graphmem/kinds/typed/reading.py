@@ -47,10 +47,9 @@ def history(
     }
     found: dict[str, list[Held]] = defaultdict(list)
     if known_at is None:
-        for row in tx.run("keyed.values", **asked):
-            for predicate, text, value, conflict, key, *span in row["values"]:
-                start, end = (each and datetime.fromisoformat(each) for each in span)
-                found[row["uid"]].append(Held(predicate, text, plain(value), conflict, key, start, end))
+        for uid, predicate, text, value, conflict, key, *span in tx.value("keyed.values", **asked):
+            start, end = (each and datetime.fromisoformat(each) for each in span)
+            found[uid].append(Held(predicate, text, plain(value), conflict, key, start, end))
     else:
         timelines = StaleTimelines.whole(tx.run("keyed.timelines", **asked))
         facts = [each.fact for each in derivation.as_known(tx, timelines, known_at) if not each.fact.negated]

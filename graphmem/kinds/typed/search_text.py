@@ -1,10 +1,10 @@
 """What search finds a record by. Keywords do at once, and vectors come through the queue."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from graphmem.core.owners import Owner
-from graphmem.db.values import fields
 from graphmem.registry.groups import Services
 from graphmem.store import chunks, queue
 from graphmem.store.chunks import Chunk
@@ -16,9 +16,9 @@ _SLICE = 256
 
 def refresh(locked: Locked, ids: Sequence[str]) -> None:
     """Those that are no records are left alone."""
-    if ids and (rows := locked.tx.run("keyed.own_values", uids=list(ids))):
-        chunks.delete_of(locked, [row["record"]["uid"] for row in rows])
-        chunks.write(locked, [each for row in rows for each in _chunks(fields(row["record"]), row["values"])])
+    if ids and (rows := locked.tx.value("keyed.own_values", uids=list(ids))):
+        chunks.delete_of(locked, [row["uid"] for row in rows])
+        chunks.write(locked, [each for row in rows for each in _chunks(row)])
         queue.add_job(locked, JOB, {}, needs_llm=False)
 
 
@@ -37,9 +37,10 @@ def embed(services: Services, owner: Owner) -> None:
     backend.write_existing(owner, write)
 
 
-def _chunks(record: dict[str, Any], values: list[str]) -> list[Chunk]:
-    own = sorted(each.replace("_", " ") for each in values)
+def _chunks(record: dict[str, Any]) -> list[Chunk]:
+    own = sorted(each.replace("_", " ") for each in record["values"])
     text = "; ".join([f"{record['type'].replace('_', ' ')} {record['key']}", *own])
+    at = datetime.fromisoformat(record["at"])
     return chunks.chunks_of(
-        record["id"], "entity", text, record["at"], heading=record["name"], project=record["project"]
+        record["uid"], "entity", text, at, heading=record["name"], project=record["project"]
     )
