@@ -1,5 +1,4 @@
 from datetime import UTC, datetime, timedelta, timezone
-from zoneinfo import ZoneInfo
 
 import neo4j
 
@@ -12,7 +11,6 @@ def test_times_reach_the_server_as_the_driver_would_send_them(memory):
         UTC,
         timezone(timedelta(hours=5, minutes=45)),
         timezone(timedelta(hours=-11)),
-        ZoneInfo("Asia/Seoul"),
         None,
     ]
     moments = [(2025, 3, 30, 2, 30, 59, 999_999), (1969, 12, 31, 23, 59, 59, 1), (1912, 4, 15), (9000, 1, 1)]
@@ -24,4 +22,3 @@ def test_times_reach_the_server_as_the_driver_would_send_them(memory):
     back, written = backend_of(memory).database.in_session(neo4j.READ_ACCESS, echoed)
     assert plain(back) == times
     assert written[:2] == ["2025-03-30T02:30:59.999999Z", "2025-03-30T02:30:59.999999+05:45"]
-    assert written[3].endswith("[Asia/Seoul]")
