@@ -37,6 +37,12 @@ def main() -> None:
         words = sum(len(own & (found or set())) for own, found, _ in turns) / sum(
             len(own) for own, _, _ in turns
         )
+        said = [
+            (set(terms(t["noted"])), set(terms(t["content"]))) for c in cases[part] for t in c["messages"]
+        ]
+        # A note is in the noter's words.
+        most = sum(len(own & turn) for own, turn in said) / sum(len(own) for own, _ in said)
+        print(f"{name}: whole turns hold {most:.3f} of the noted words")
         print(f"{name}: noted turns {gave[0]:.3f}, noted words {words:.3f}, other turns {gave[1]:.3f}")
 
 

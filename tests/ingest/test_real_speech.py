@@ -227,6 +227,11 @@ def test_a_nickname_joins_its_person(alice, chat, naming):
     assert triples(alice.facts.list()) == [("Margaret Olsen", "lives_in", "Tartu")]
 
 
+def test_someone_who_has_died_is_no_current_relative(alice, chat):
+    chat("My late husband Walter always pruned the roses.", "My sister Ana is a late riser.")
+    assert objects(alice.facts.list("user")) == ["Ana"]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_pet_is_no_person(alice, chat, order):
     chat(*["My dog Biscuit is nine.", "Biscuit loves the beach."][::order])

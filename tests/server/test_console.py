@@ -1,5 +1,6 @@
 """The web console in real Chromium, against a real server."""
 
+from graphmem import Policy, WorkFailed
 import json
 import re
 from pathlib import Path
@@ -269,6 +270,22 @@ def test_an_operator_loads_the_demo_and_manages_prompts_and_keys(memory, enter, 
     press(page, "Revoke", "revoked")
     reader.click("#to-decisions")
     expect(reader.locator(".door")).to_contain_text("was revoked")
+
+
+def test_an_operator_sees_what_failed_and_runs_it_again(open_memory, alice, enter):
+    class Failing:
+        def extract(self, messages):
+            raise RuntimeError("out of memory")
+
+    page = enter(None)
+    failing = open_memory(extractor=Failing(), policy=Policy(in_process_worker=False))
+    failing.user("alice").add("I live in Seoul.", background=True)
+    with pytest.raises(WorkFailed):
+        failing.flush()
+    expect(visit(page, "queue").locator("tbody tr")).to_contain_text(re.compile("alice.*out of memory"))
+    press(page, "Run it all now", "The queue was run.")
+    expect(page.locator("main")).to_contain_text("Nothing has failed.")
+    assert objects(alice.facts.list()) == ["Seoul"]
 
 
 def test_a_key_opens_its_shared_spaces(memory, enter):

@@ -74,7 +74,7 @@ class ClaimReader:
             owner = referents.owner(word) if names else None
             if not role or not owner or owner == heard.listener or self._mood.is_hedged(sentence, word):
                 continue
-            when = Validity("end" if sentence.lower(word.i - 1) in ("former", "ex") else "assert")
+            when = Validity("end" if sentence.lower(word.i - 1) in ("former", "ex", "late") else "assert")
             for name in names:
                 # In "That's my dog, Mel!" the name is the listener's.
                 is_addressed = sentence.lower(word.i + 1) == "," and (heard.listener or "").startswith(

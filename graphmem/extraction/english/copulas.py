@@ -75,7 +75,7 @@ def _read_role(statement: Statement, head: Word) -> bool:
 
 
 def _while_in_role(statement: Statement, role: Word) -> Validity:
-    return Validity("end") if role.has("former", "ex") else statement.state()
+    return Validity("end") if role.has("former", "ex", "late") else statement.state()
 
 
 def _read_reversed(statement: Statement, head: Word) -> bool:
