@@ -24,6 +24,7 @@ from graphmem.store.filters import matches
 from graphmem.store.retention import Age
 
 _TURNS = 8
+_ABOVE_A_FLOOR = 50
 _BY_TOPIC = 20
 _SOURCES = 5
 _PAST_REPEATS = 25
@@ -39,6 +40,9 @@ def gather(
     method: Method,
 ) -> "Seeds":
     count, turns = max(SEEDS, min(2 * k + 10, k + SEEDS)), _TURNS if method.hops else 0
+    if method.floor:
+        # What lies this far down in every index does not reach a floor.
+        count = min(count, max(_ABOVE_A_FLOOR, k * 3 // 4))
     seeds = _ask(Seeds(backend, tx, scope, question, count, turns=turns), embedding)
     if seeds.are_mostly_repeats():
         repeats = seeds.candidates

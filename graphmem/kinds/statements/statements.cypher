@@ -14,7 +14,7 @@ RETURN s.uid
 
 // name: record
 // A sentence holds no longer than the facts that were read from it.
-s {.*, expired: EXISTS { (s)-[:DERIVED_FROM]->(:Expired) }, fact_ends: COLLECT {
+s {.*, at: toString(s.at), recorded_at: null, expired: EXISTS { (s)-[:DERIVED_FROM]->(:Expired) }, fact_ends: COLLECT {
   MATCH (s)-[:DERIVED_FROM]->()<-[:STATED_IN]-(c)
   WHERE c.stance <> 'end' AND coalesce(c.retracted_by, '') <> 'rereading' AND toLower(s.text) CONTAINS toLower(c.object)
   UNWIND CASE WHEN c.retracted_at IS NULL

@@ -228,4 +228,4 @@ def _statement(sayings: Sequence[Node]) -> Statement:
     first = sayings[0]
     sources = [Source(**each | {"id": each["source"]}) for each in sayings if "source" in each]
     own = {"kind": first["category"], "topical": "topical" in first["traits"], "valid_to": _end_of(first)}
-    return Statement(**first | own, sources=tuple(sources))
+    return Statement(**first | own | {"at": datetime.fromisoformat(first["at"])}, sources=tuple(sources))

@@ -28,7 +28,9 @@ def own_features(candidate: Candidate, question: Question, crowding: float) -> d
         features |= {trait: crowding for trait in candidate.traits if trait in _TELLING_TRAITS}
         if candidate.role == "user" or candidate.speaker in question.speakers:
             features["length"] = crowding * min(log((candidate.length + 20) / _TYPICAL_TURN), 1.0)
-            features["asks"] = crowding * ("ends_asking" in candidate.traits)
+            # The longer a turn, the more it tells before its question.
+            asking = min(_TYPICAL_TURN / (candidate.length + 20), 1.0)
+            features["asks"] = crowding * asking * ("ends_asking" in candidate.traits)
         features["opening"] = crowding * (candidate.turn < _OPENING_TURNS)
         features["tells_when"] = question.intent["when"] * features.get("dated", 0.0)
     return features
