@@ -1,12 +1,10 @@
 """Opening an ONNX file."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 
 def open_session(file: Path) -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
