@@ -20,15 +20,17 @@ def fetching_models(language: str) -> Iterator[None]:
 
 
 def _fetch(language: str) -> None:
-    from graphmem.extraction.english.pipeline import MODEL
+    from graphmem.extraction.english.pipeline import MODEL, Pipeline
     from graphmem.inference.onnx_model import export_folder, exported
-    from graphmem.local.pipelines import spacy_pipeline
+    from graphmem.local.pipelines import pipeline_folder
 
     embedder = DEFAULT_MODELS[language]
     for name in (embedder, TOPIC_MODELS.get(embedder, embedder)):
         if not export_folder(name).exists():
             exported(name, "int8")
-    spacy_pipeline(MODEL)
+    if not pipeline_folder(MODEL)[0].exists():
+        # Loaded too, so that Python compiles spaCy while there is nothing to do but wait.
+        Pipeline()
 
 
 if __name__ == "__main__":
