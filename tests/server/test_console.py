@@ -1,6 +1,5 @@
 """The web console in real Chromium, against a real server."""
 
-from graphmem import Policy, WorkFailed
 import json
 import re
 from pathlib import Path
@@ -9,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import graphmem
+from graphmem import Policy, WorkFailed
 from graphmem.mcp import Keys
 from tests.support import objects, texts
 from tests.view.browsing import HOSTILE, PHONE, accessibility_faults, browser, new_page  # noqa: F401
