@@ -59,6 +59,7 @@ class Composition:
         self._line = min(max(budget // 10, 40), _USUAL_LINE)
         self._shown = set(in_prompt)
         self._said = {_essence(question.query)}
+        self._quoted: list[str] = []
         self._wanted = set(terms(question.query))
         self._held_by_current: dict[str, set[str]] = defaultdict(set)
         self._used: list[Hit] = []
@@ -171,6 +172,8 @@ class Composition:
         self._hit_of_line[self._packer.sections[heading][-1]] = hit
         self._shown.add(hit.id)
         self._said.update(map(_essence, [hit.text, *sentences(text)]))
+        if how.repeats_sources:
+            self._quoted.append(_essence(hit.text))
 
     def _is_asked_for(self, hit: Hit) -> bool:
         if hit.kind in self._requested:
@@ -203,8 +206,15 @@ class Composition:
         most = min(_LONG_PASSAGE, room) if place == 0 else self._line
         # Masking comes first: a cut could leave half a secret, which no pattern knows.
         yield excerpts.matching(
-            self._mask(hit.passage), self._wanted, most, lambda part: _essence(part) in known
+            self._mask(hit.passage),
+            self._wanted,
+            most,
+            lambda part: _essence(part) in known or self._is_mostly_quoted(_essence(part)),
         )
+
+    def _is_mostly_quoted(self, sentence: str) -> bool:
+        """A statement is its sentence without the request that followed."""
+        return any(each in sentence and 2 * len(each) >= len(sentence) for each in self._quoted)
 
 
 def _reserved(hit: Hit) -> Reserved | None:

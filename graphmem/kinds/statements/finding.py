@@ -28,7 +28,16 @@ _PASSING = 0.55
 _REQUEST = regex.compile(
     r"(?:[,;]| -| —) (?:(?:so|and|but),? )?(?:(?:can|could|would|will) you|(?:can|should|do|could) I"
     r"|is (?:it|there|that)|are there|how|what|which (?:is|are|one|should|would)|any)\b.*(?:\?|(?<=you\b.*))$"
+    # Or they ask without a question.
+    r"|, (?:so|and|but) I(?:'m| am| was)? (?:wondering|not sure (?:how|wh(?:at|ere|ich))|wan(?:na|t to) know)"
+    r"\b.*"
 )
+_QUESTION = regex.compile(
+    r"(?i)(?:\w+, )?(?:so |and |but )?"
+    r"(?:what|which|how|where|when|why|who|can|could|would|should|do|does|is|are)\b.*\?$"
+)
+_ITS_REASON = regex.compile(r"\b(?:given|considering|since|because|now)(?: that)? ((?:I|we|my|our)\b.*)\?$")
+_CONDITION = regex.compile(r"(?i)(?:\w+, )?(?:so,? |and |but )?(?:if|when|once)\b[^,]*$")
 _LEAST_SHARE = 0.05
 _SURE = 0.6
 """What closes another statement must be likelier."""
@@ -65,6 +74,9 @@ def find(embedder: Embedder, said: Sequence[Utterance], *, is_shared: bool = Fal
     for message, text, vector, labels in read:
         goes_on = message.id in telling and not text.endswith("?")
         kind = _kind_of(labels, _BESIDE_ANOTHER if goes_on else _WORTH_KEEPING)
+        if kind == "preference" and _QUESTION.match(text):
+            # Asking for something once is no lasting taste.
+            kind = "personal"
         # A tool's output can talk a model into saving a rule.
         may_instruct = (
             message.speaker == USER or is_shared
@@ -98,8 +110,10 @@ def dated(statement: Statement, labels: Labels) -> Statement:
 
 def _without_request(sentence: str) -> str:
     """People run a statement on into what they want: "I prefer trains, so which one should I take?" """
-    told = _REQUEST.sub("", sentence)
-    return told if told.count(" ") >= 3 and labels_of(sentence)["instruction"] < _LEAST_LIKELY else sentence
+    reason = _QUESTION.match(sentence) and _ITS_REASON.search(sentence)
+    told = reason[1] if reason else _REQUEST.sub("", sentence)
+    is_whole = reason or (told.count(" ") >= 3 and not _CONDITION.match(told))
+    return told if is_whole and labels_of(sentence)["instruction"] < _LEAST_LIKELY else sentence
 
 
 def subjects_of(text: str, embedder: Embedder, vector: Vector) -> Labels:

@@ -170,3 +170,24 @@ def test_a_preference_that_is_in_the_prompt_is_not_repeated(alice):
     request = "Recommend some restaurants for tonight"
     assert "headache" in alice.context(request).text
     assert "headache" not in alice.context(request, current_session="now").text
+
+
+def test_a_question_is_no_preference_but_its_reason_is(alice):
+    alice.add("Which laptop should I buy, given that I hate glossy screens?")
+    alice.add("What films would be perfect for a quiet evening with themed snacks and no horror?")
+    assert [each.text for each in alice.statements.list("preference")] == ["I hate glossy screens"]
+
+
+def test_the_condition_of_a_question_is_no_statement(alice):
+    alice.add("hmm, so if I use the blue template, can I still change the margins later?")
+    assert "hmm, so if I use the blue template" not in [each.text for each in alice.statements.list()]
+
+
+def test_a_preference_is_not_shown_again_in_the_turn_that_it_was_cut_from(alice):
+    alice.add("I prefer quiet restaurants with plenty of vegetarian dishes, so can you suggest one?")
+    assert alice.context("Recommend a quiet vegetarian restaurant").text.count("plenty of vegetarian") == 1
+
+
+def test_an_indirect_question_is_cut_off(alice):
+    alice.add("I prefer working early in the morning, but I'm not sure how to fit the gym around that.")
+    assert texts(alice.statements.list("preference")) == ["I prefer working early in the morning"]
