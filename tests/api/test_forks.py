@@ -66,6 +66,8 @@ def test_a_child_has_a_worker_and_async_threads_while_the_parents_are_busy(memor
             user = awaited.user(f"child {number}")
             asyncio.run(user.add("I live in Ghent.", background=True))
             assert asyncio.run(user.wait(60)) == []
+            # Its worker may hold the other child's message, and no lease ends by the tests' clock.
+            memory.close()
 
         return work
 

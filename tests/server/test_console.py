@@ -202,6 +202,7 @@ def test_the_graph_finds_what_is_not_drawn_grows_and_corrects(story, enter):
     expect(page.locator("#panel")).to_contain_text("Next turn")
     page.reload()
     expect(page.locator("#chosen")).to_have_text(missing)
+    expect(page.locator("#panel")).to_contain_text("Next turn")
     assert missing in page.evaluate(drawn)
     page.fill("#search", "Tomas")
     page.click("#panel .row:has-text('Lisbon'):has-text('since')")
