@@ -1,7 +1,7 @@
 // The 25 messages whose TTL runs out first, under the default policy.
 // $user: the user's id
 // $long_term_days (optional): the policy's TTL for long_term, 180 in Policy.bounded(); null is none
-// The policy is not kept in the graph. If yours differs, change the numbers of days below.
+// If your policy differs, change the numbers of days below.
 WITH {session: 1, task: 30, long_term: toFloat($long_term_days)} AS days, 3 AS days_after_task
 MATCH (message:GraphMem {owner: 'user:' + $user, kind: 'message'})
 WHERE message:Message AND message.retention <> 'pinned'
