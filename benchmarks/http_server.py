@@ -71,6 +71,8 @@ def main() -> None:
                         "-n",
                         str(chosen.fuzz),
                     ]
+                    # Storing the demo's story takes longer than the default.
+                    fuzz += ["--request-timeout", "120"]
                     subprocess.run([*fuzz, "--phases", "coverage,fuzzing"], cwd=folder, check=True)
                     return
                 memory.user("u").add(case["messages"])
