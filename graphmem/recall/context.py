@@ -206,14 +206,13 @@ class Composition:
         most = min(_LONG_PASSAGE, room) if place == 0 else self._line
         # Masking comes first: a cut could leave half a secret, which no pattern knows.
         yield excerpts.matching(
-            self._mask(hit.passage),
-            self._wanted,
-            most,
-            lambda part: _essence(part) in known or self._is_mostly_quoted(_essence(part)),
+            self._mask(hit.passage), self._wanted, most, lambda part: self._is_repeat(_essence(part), known)
         )
 
-    def _is_mostly_quoted(self, sentence: str) -> bool:
-        """A statement is its sentence without the request that followed."""
+    def _is_repeat(self, sentence: str, known: Collection[str]) -> bool:
+        if sentence in known:
+            return True
+        # A statement is its sentence without the request that followed.
         return any(each in sentence and 2 * len(each) >= len(sentence) for each in self._quoted)
 
 

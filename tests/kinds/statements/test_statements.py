@@ -175,12 +175,12 @@ def test_a_preference_that_is_in_the_prompt_is_not_repeated(alice):
 def test_a_question_is_no_preference_but_its_reason_is(alice):
     alice.add("Which laptop should I buy, given that I hate glossy screens?")
     alice.add("What films would be perfect for a quiet evening with themed snacks and no horror?")
-    assert [each.text for each in alice.statements.list("preference")] == ["I hate glossy screens"]
+    assert texts(alice.statements.list("preference")) == ["I hate glossy screens"]
 
 
 def test_the_condition_of_a_question_is_no_statement(alice):
     alice.add("hmm, so if I use the blue template, can I still change the margins later?")
-    assert "hmm, so if I use the blue template" not in [each.text for each in alice.statements.list()]
+    assert "hmm, so if I use the blue template" not in texts(alice.statements.list())
 
 
 def test_a_preference_is_not_shown_again_in_the_turn_that_it_was_cut_from(alice):
