@@ -60,13 +60,13 @@ UNWIND $allowed AS uid // if: allowed
 MATCH (:GraphMem {uid: uid})<-[:PART_OF]-(c:GraphMem {owner_hash: owner}) // if: allowed
 WHERE c.kind IN kinds AND c.embedding IS NOT NULL
 // include: recall.chunk_is_in_scope
-WITH DISTINCT c, vector.similarity.cosine(c.embedding, $vector) AS score
+WITH DISTINCT c, vector.similarity.cosine(c.embedding, near) AS score
 ORDER BY score DESC LIMIT $limit
 
 // name: filtered_index_search
 MATCH (c:GraphMemChunk)
 SEARCH c IN (
-  VECTOR INDEX graphmem_vectors FOR $vector
+  VECTOR INDEX graphmem_vectors FOR near
   WHERE c.owner_hash = owner AND c.kind IN kinds
     AND c.project_hash IN projects // if: project
     AND c.session_hash IN $sessions // if: session
@@ -80,7 +80,7 @@ SEARCH c IN (
 WITH *, COUNT { MATCH (c:GraphMem {owner: owner_key}) WHERE c.kind IN kinds RETURN c LIMIT 4001 } > 4000 AS large
 CALL (*) {
   WITH * WHERE large
-  CALL db.index.vector.queryNodes('graphmem_plain_vectors', $limit * 20, $vector) YIELD node AS c, score
+  CALL db.index.vector.queryNodes('graphmem_plain_vectors', $limit * 20, near) YIELD node AS c, score
   WHERE c.owner_hash = owner AND c.kind IN kinds
   // include: recall.chunk_is_in_scope
   WITH c, score LIMIT $limit
@@ -110,8 +110,9 @@ MATCH (o:GraphMem {uid: scope.owner})
 UNWIND [lane IN $lanes WHERE any(kind IN lane WHERE kind IN o.kinds)] AS kinds
 WITH o.uid AS owner, o.owner AS owner_key, kinds, scope.projects AS projects, scope.lucene AS lucene,
      CASE kinds WHEN ['fact'] THEN $always[0] ELSE $since END AS since,
-     CASE kinds WHEN ['fact'] THEN $always[1] ELSE $until END AS until
-CALL (owner, owner_key, kinds, projects, lucene, since, until) {
+     CASE kinds WHEN ['fact'] THEN $always[1] ELSE $until END AS until,
+     $vectors[CASE WHEN kinds[0] IN $topic_lanes THEN 1 ELSE 0 END] AS near
+CALL (owner, owner_key, kinds, projects, lucene, since, until, near) {
   // include: recall.keyword_search // if: keywords
   // include: recall.filtered_index_search // if: filtered_index
   // include: recall.plain_index_search // if: plain_index

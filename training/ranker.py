@@ -22,7 +22,7 @@ from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.ranking.relevance import model_name
 from graphmem.recall.ranking.weights import FILE, FITTED, Weights
 from graphmem.recall.scope import RELEVANT, Method, Scope
-from graphmem.recall.search import search
+from graphmem.recall.search import Search
 from graphmem.registry.discovery import searchable
 from training.memories import TODAY, Asked, Memory, memories
 
@@ -69,7 +69,7 @@ def recalled(
     ids = {each.message_id: each.id for each in added}
     scope = Scope(Owner("user", memory.name), searchable(), TODAY)
     for asked in questions:
-        _, ranking = search(backend_of(store), scope, asked.text, _HITS, method)
+        _, ranking = Search(backend_of(store), scope, asked.text, method).best(_HITS)
         yield Case(memory, ranking, frozenset(ids[each] for each in asked.evidence))
 
 

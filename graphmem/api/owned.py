@@ -34,7 +34,7 @@ from graphmem.recall.question import is_follow_up, with_turns_before
 from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.results import Context, ContextPreview, Hit, Hits
 from graphmem.recall.scope import CHANNELS, RELEVANT, Method, Scope
-from graphmem.recall.search import recall, search
+from graphmem.recall.search import Search, recall
 from graphmem.registry import forgetting, indexing, lookup
 from graphmem.registry.discovery import searchable
 from graphmem.registry.spaces import spaces_named
@@ -195,12 +195,13 @@ class OwnedMemory(Documents):
 
     def recall(self, query: str, *, k: int = 10, **options: Unpack[RecallOptions]) -> Hits:
         """The `k` memories that best answer the query, each with its sources, path and explanation."""
-        return self._recall(query, k, self._scope(options), method_of(options, floor=0.0))[0]
+        search = self._search(query, self._scope(options), method_of(options, floor=0.0))
+        return self._recall(search, k)[0]
 
     def search(self, query: str, *, k: int = 10, **options: Unpack[RecallOptions]) -> Hits:
         """The same, for a person who is only looking: no hit counts as used."""
-        scope, method = self._scope(options), method_of(options, floor=0.0)
-        return self._recall(query, k, scope, method, is_a_use=False)[0]
+        search = self._search(query, self._scope(options), method_of(options, floor=0.0))
+        return self._recall(search, k, is_a_use=False)[0]
 
     def context(
         self,
@@ -257,9 +258,6 @@ class OwnedMemory(Documents):
         scope = self._scope(options)
         named = [self._checks.name(id, "in_prompt") for id in several(in_prompt)]
         seen = {stored_messages.id_of(self._owner, session, id) for id in named}
-        core, shown = self._read(
-            lambda tx: core_memory(tx, scope, session, session_in_prompt=in_prompt is None)
-        )
         turns = [self._checks.text(turn, "previous_turns") for turn in several(previous_turns)]
         if is_follow_up(self._checks.text(query, "The query")):
             if session and previous_turns is None:
@@ -269,9 +267,11 @@ class OwnedMemory(Documents):
                 turns = [each.text for each in stored if each.role == "user"]
             query = with_turns_before(query, turns)
         method = replace(method_of(options), reserved=reserved_places(budget))
-        hits, ranking = self._recall(
-            query, hits_for(budget) + min(len(seen | shown), 50), scope, method, is_a_use=is_a_use
+        search = self._search(query, scope, method)
+        core, shown = self._read(
+            lambda tx: core_memory(tx, scope, session, session_in_prompt=in_prompt is None)
         )
+        hits, ranking = self._recall(search, hits_for(budget) + min(len(seen | shown), 50), is_a_use=is_a_use)
         requested = scope.kinds if options.get("kinds") or not method.floor else ()
         mask = self._backend.policy.for_a_model
         return Composition(ranking.question, budget, seen | shown, requested, mask).pack(core, hits)
@@ -394,15 +394,15 @@ class OwnedMemory(Documents):
         """Writes all that this owner has as JSON Lines, and returns counts by kind."""
         return exporting.export(self._backend, [self._owner], Path(path).expanduser())
 
-    def _recall(
-        self, query: str, k: int, scope: Scope, method: Method, *, is_a_use: bool = True
-    ) -> tuple[Hits, Ranking]:
-        query, k = self._checks.text(query, "The query"), whole_number(k, "k", most=_MOST_HITS)
-        services = self._services
+    def _search(self, query: str, scope: Scope, method: Method) -> Search:
+        return Search(self._backend, scope, self._checks.text(query, "The query"), method)
+
+    def _recall(self, search: Search, k: int, *, is_a_use: bool = True) -> tuple[Hits, Ranking]:
+        k, services = whole_number(k, "k", most=_MOST_HITS), self._services
         if not services.has_looked_for_backfills:
             services.start_backfills()
         with services.metrics.timed("recall"):
-            hits, ranking = search(self._backend, scope, query, k, method)
+            hits, ranking = search.best(k)
         if hits and is_a_use:
             services.usage.note_recalled(self._owner, hits)
             services.background.add_chore("usage", services.usage.save)

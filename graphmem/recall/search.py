@@ -29,19 +29,28 @@ _RERANKED = 30
 
 
 def recall(backend: Backend, scope: Scope, query: str, k: int, method: Method = DEFAULT_METHOD) -> Hits:
-    return search(backend, scope, query, k, method)[0]
+    return Search(backend, scope, query, method).best(k)[0]
 
 
-def search(backend: Backend, scope: Scope, query: str, k: int, method: Method) -> tuple[Hits, Ranking]:
-    query = with_a_fault(query)
-    question = understand(query, scope.moment, by_keywords="keywords" in method.channels)
-    if not query.strip():
-        return Hits(), Ranking(question, [], {}, spreads=False)
-    # The models work while the keyword index does.
-    embedding = QueryVector(backend, scope.owner, query) if "vector" in method.channels else None
+class Search:
+    """Making one starts the models, which then work while the database does."""
 
-    def read(tx: Tx) -> tuple[Hits, Ranking]:
-        seeds = gather(backend, tx, scope, question, embedding, k, method)
+    def __init__(self, backend: Backend, scope: Scope, query: str, method: Method) -> None:
+        self._backend, self._scope, self._method = backend, scope, method
+        query = with_a_fault(query)
+        self._question = understand(query, scope.moment, by_keywords="keywords" in method.channels)
+        by_vector = query.strip() and "vector" in method.channels
+        self._embedding = QueryVector(backend, scope.owner, query) if by_vector else None
+
+    def best(self, k: int) -> tuple[Hits, Ranking]:
+        if not self._question.query.strip():
+            return Hits(), Ranking(self._question, [], {}, spreads=False)
+        with _blaming_a_changed_embedder(self._backend):
+            return self._backend.read(partial(self._read, k=k))
+
+    def _read(self, tx: Tx, k: int) -> tuple[Hits, Ranking]:
+        backend, scope, method, embedding = self._backend, self._scope, self._method, self._embedding
+        seeds = gather(backend, tx, scope, self._question, embedding, k, method)
         if method.asks_memory:
             seeds.question = about_memory(seeds.question)
         loader = Loader(scope, partial(choose, k=k, floor=method.floor, reserved=method.reserved))
@@ -52,9 +61,6 @@ def search(backend: Backend, scope: Scope, query: str, k: int, method: Method) -
         chains = chains_for(tx, seeds, embedding.topic_embedder if embedding else None, method.hops)
         hits = render(tx, scope, ranking, best, loader, when)
         return with_chains(tx, scope, when, chains, hits, k, method.floor), ranking
-
-    with _blaming_a_changed_embedder(backend):
-        return backend.read(read)
 
 
 def score(tx: Tx, seeds: Seeds, loader: Loader, method: Method, language: str) -> Ranking:

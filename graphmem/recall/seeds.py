@@ -58,9 +58,8 @@ def _ask(seeds: "Seeds", embedding: QueryVector | None) -> "Seeds":
     if embedding:
         seeds.calibrations = embedding.calibrations
         seeds.vector = embedding.result(seeds.question.speakers)
-        seeds.by_vector(seeds.vector)
         topic = embedding.topic(seeds.vector)
-        seeds.by_topic(topic)
+        seeds.by_vector(seeds.vector, topic)
         seeds.of_the_period = seeds.in_periods(seeds.vector, seeds.question.periods)
         question = with_speakers(seeds.question, seeds.candidates.values())
         seeds.question = with_meaning(question, embedding.topic_embedder.name, topic)
@@ -103,20 +102,17 @@ class Seeds:
             found = self._search("keywords", lanes, self._count, self.scope.period, words=" ".join(terms))
             self.matches += found
 
-    def by_vector(self, vector: Vector) -> None:
+    def by_vector(self, vector: Vector, topic: Vector | None = None) -> None:
         """A search costs the same however little it finds, so facts share one with their messages."""
         kinds, period = self._kinds, self.scope.period
         together = ["message", "fact"] if {"message", "fact"} <= {*kinds} and period == ALWAYS else []
         lanes = [lane for lane in (together, *([kind] for kind in kinds if kind not in together)) if lane]
         # An assistant's long turns seldom answer, but take up places.
         replies = sum(each.role == "assistant" for each in self.candidates.values())
-        found = self._search("vector", lanes, self._count + min(replies, self._count), period, vector=vector)
+        lanes += [[lane] for lane in self._topic_lanes if topic]
+        count = self._count + min(replies, self._count)
+        found = self._search("vector", lanes, count, period, vector=vector, topic=topic)
         self.matches += found
-
-    def by_topic(self, vector: Vector) -> None:
-        if lanes := [[lane] for lane in self._topic_lanes if lane in self.filled_lanes]:
-            count = _BY_TOPIC if self._kinds else self._count
-            self.matches += self._search("vector", lanes, count, self.scope.period, vector=vector)
 
     def are_mostly_repeats(self) -> bool:
         """Then they may have kept everything else out."""
@@ -168,17 +164,16 @@ class Seeds:
         *,
         words: str = "",
         vector: Vector | None = None,
+        topic: Vector | None = None,
     ) -> list[Match]:
         scope, allowed = self.scope, self._allowed
         if vector is None:
-            way, sent = "keywords", None
+            way, sent = "keywords", []
         elif allowed is not None:
-            way, sent = "exact", vector
+            way, sent = "exact", [vector, topic]
         else:
-            way, sent = (
-                "filtered_index" if self._backend.filtered_search else "plain_index",
-                self.sent(vector),
-            )
+            way = "filtered_index" if self._backend.filtered_search else "plain_index"
+            sent = [self.sent(vector), topic and self.sent(topic)]
         sessions = _tokens(scope.session)
         # A shared space belongs to no project.
         projects = {
@@ -200,8 +195,8 @@ class Seeds:
         }
         # Beside messages, most facts only lead to them.
         most = {"fact": count // 3} if "message" in scope.kinds else {}
-        if words and self._kinds:
-            most |= dict.fromkeys(self._topic_lanes, _BY_TOPIC // 4)
+        if self._kinds:
+            most |= dict.fromkeys(self._topic_lanes, _BY_TOPIC // 4 if words else _BY_TOPIC)
         together = max(map(len, lanes), default=1) if vector else 1
         limit = count * together * (_PAST_REPEATS if self._distinct else 1)
         found: list[Match] = []
@@ -210,7 +205,8 @@ class Seeds:
                 [result] = self._tx.run(
                     "recall.seeds",
                     [name for name, wanted in (options | {"project": by_project}).items() if wanted],
-                    vector=sent,
+                    vectors=sent,
+                    topic_lanes=self._topic_lanes,
                     limit=limit,
                     seeds=count,
                     scopes=some,

@@ -75,6 +75,7 @@ def _vector(embedder: Embedder, label: str) -> np.ndarray:
     return np.array(embedder.documents([label])[0], np.float32)
 
 
+@cache_of_words(10_000)
 def _stands_in(word: str, text: str) -> bool:
     """ "Director" meets "directed". A Korean syllable alone means too little."""
     return any(
