@@ -1,11 +1,13 @@
 """Finding the values that a batch of messages may change."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from graphmem.core.owners import Owner
 from graphmem.core.times import microseconds
 from graphmem.extraction.changes import Slot, slot_of, telling_sentences, with_changes
-from graphmem.extraction.records import USER, Claim
+from graphmem.extraction.leaving import left_behind, with_endings
+from graphmem.extraction.records import USER, Claim, Extraction, Utterance
 from graphmem.ingest.analysis import revised
 from graphmem.knowledge.updates import Analysis
 from graphmem.store.backend import Backend
@@ -26,24 +28,30 @@ def with_known_values(backend: Backend, owner: Owner, analyses: Sequence[Analysi
         }
         for each in analyses
         if (said := each.utterance) and not each.repair
-        if (
-            words := list(dict.fromkeys(terms(" ".join(telling_sentences(said, each.extraction)))))[
-                :_MOST_TERMS
-            ]
-        )
+        if (words := _terms_of_changes(said, each.extraction))
     ]
     rows = backend.read(lambda tx: tx.run("repairs.values", asked=asked, limit=_MOST_FACTS)) if asked else []
-    stored = {row["message"]: [slot_of(Claim(**each), USER) for each in row["facts"]] for row in rows}
+    stored = {row["message"]: [Claim(**each) for each in row["facts"]] for row in rows}
     recent: dict[tuple[str | None, str, str], Slot] = {}
+    stated: dict[str | None, list[Claim]] = defaultdict(list)
     changed = []
     for each in analyses:
-        said, analysis = each.utterance, each
+        said, analysis, project = each.utterance, each, each.unread.message.project
         if said and said.id in stored:
-            known = {(said.project, *slot[:2]): slot for slot in stored[said.id] if slot} | recent
-            slots = [slot for place, slot in known.items() if place[0] == said.project]
-            if (extraction := with_changes(said, each.extraction, slots)) != each.extraction:
+            held = (slot_of(claim, USER) for claim in stored[said.id])
+            known = {(project, *slot[:2]): slot for slot in held if slot} | recent
+            slots = [slot for place, slot in known.items() if place[0] == project]
+            extraction = with_changes(said, each.extraction, slots)
+            extraction = with_endings(said, extraction, [*stored[said.id], *stated[project]])
+            if extraction != each.extraction:
                 analysis = revised(each, owner, extraction, backend.embedder())
         own = (slot_of(one.claim, said.speaker if said else None) for one in analysis.said)
-        recent |= {(analysis.unread.message.project, *slot[:2]): slot for slot in own if slot}
+        recent |= {(project, *slot[:2]): slot for slot in own if slot}
+        stated[project] += [one.claim for one in analysis.said if one.claim.stance == "assert"]
         changed.append(analysis)
     return changed
+
+
+def _terms_of_changes(said: Utterance, found: Extraction) -> list[str]:
+    text = " ".join([*left_behind(said, found), *telling_sentences(said, found)])
+    return list(dict.fromkeys(terms(text)))[:_MOST_TERMS]

@@ -131,3 +131,28 @@ def test_people_with_titles_work_there(alice):
     assert [each.name for each in alice.entities.list("person")] == ["Jane Park", "Tom Reed"]
     assert objects(alice.facts.list(predicate="works_at")) == ["Globex", "Acme Corp."]
     assert objects(alice.facts.list(predicate="works_as")) == ["VP of Sales", "CTO"]
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+@pytest.mark.parametrize(
+    ("first", "later", "current"),
+    [
+        ("We deploy on Fly.io", "we switched from Fly.io to Hetzner last month, way cheaper", ["Hetzner"]),
+        ("I bank with Monzo.", "I switched from Monzo to Starling.", ["Starling"]),
+        ("We host on Heroku.", "We've finally migrated from Heroku to Google Cloud.", ["Google Cloud"]),
+        ("We host on Heroku.", "Moved off Heroku last week.", []),
+        ("We deploy with Jenkins.", "We no longer use Jenkins.", []),
+        ("We host on Heroku.", "We're thinking of moving from Heroku to Render.", ["Heroku"]),
+        ("We host on Heroku.", "Have we moved off Heroku?", ["Heroku"]),
+        ("We host on Heroku.", "We moved off Heroku's free tier.", ["Heroku"]),
+        ("We host on Heroku.", "Priya switched from Heroku to Render.", ["Heroku"]),
+    ],
+)
+def test_leaving_a_service_ends_what_was_done_with_it(alice, first, later, current, at_once):
+    if at_once:
+        alice.add([first, later], session="one")
+    else:
+        say(alice, first, later)
+    verbs = ("deploy", "bank", "host")
+    assert any(each.predicate.startswith(verbs) for each in alice.facts.history())
+    assert objects(each for each in alice.facts.list() if each.predicate.startswith(verbs)) == current
