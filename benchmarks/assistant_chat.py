@@ -79,6 +79,9 @@ def measure(name: str, case: Case, ask: Asker, unrelated: list[str]) -> Iterator
             shown = ask(question["text"], budget)
             label = "BEAM's evidence" if name == "beam" else "The preference"
             yield f"{label} inside {budget:,} tokens", share_shown(case, question, shown)
+            if budget == BUDGETS[-1]:
+                asked = "BEAM's question" if name == "beam" else "a request with a preference"
+                yield f"Tokens for {asked}", count_tokens(shown.text)
             if question["kind"] == "instruction_following" and budget == BUDGETS[0]:
                 # The rest of its evidence is later turns that followed the instruction.
                 stated = question | {"evidence": question["evidence"][:1]}

@@ -15,9 +15,9 @@
         | {id: s.uid, closed_at: s.valid_to.epochSeconds * 1000000 + s.valid_to.microsecond}]
      + [(n)<-[:STATED_IN]-(c) WHERE NOT c.retracted_by IN ['caller', 'rereading']
         | {id: c.uid, closed_at: c.said_at.epochSeconds * 1000000 + c.said_at.microsecond}],
-   passing: [(n)<-[:DERIVED_FROM]-(s) WHERE coalesce(s.lapses_at, s.due) IS NOT NULL AND s.valid_to IS NULL |
+   statements: [(n)<-[:DERIVED_FROM]-(s:Statement) | CASE WHEN coalesce(s.lapses_at, s.due) IS NOT NULL AND s.valid_to IS NULL THEN
      // include: recall.passing
-   ],
+   END],
    age: CASE WHEN $ageing OR
    // include: ageing.has_own_ttl
    THEN
@@ -187,6 +187,11 @@ CALL () {
       AND none(t IN said[CASE m.role WHEN 'user' THEN 1 ELSE 0 END..]
                WHERE 'worked' IN t OR ('asks' IN t AND NOT 'failed' IN t))
       AND ('worked' IN verdict OR 'failed' IN coalesce(said[-1], []) OR ($wants_reply AND length(path) = 1))
+    WITH n, path, verdict, [t IN nodes(path) | split(coalesce(head([(t)<-[:PART_OF]-(c) | c.terms]), ''), ' ')] AS terms
+    // A turn that reports no failure, answers no question and takes up no word has changed the subject.
+    WHERE all(i IN [i IN range(1, length(path)) WHERE [t IN nodes(path)[i - 1..i + 1] | t.role] = ['assistant', 'user']]
+      WHERE 'failed' IN nodes(path)[i].traits OR 'asks' IN nodes(path)[i - 1].traits
+         OR any(term IN terms[i] WHERE term IN terms[0] OR term IN terms[i - 1]))
     RETURN n ORDER BY 'worked' IN verdict DESC, length(path) DESC LIMIT 1
   }
   RETURN uid, 'solution' AS how, n, null AS detail

@@ -60,7 +60,9 @@ def sentences() -> Task:
     # A false instruction is in every prompt, so they get a second test, against much more ordinary talk.
     flags["rule"] = ("none", *kinds, "talk")
     examples = [each._replace(labels=each.labels | _implied(each.labels)) for each in labelled("sentences")]
-    asked = [each._replace(labels=frozenset({"none"})) for each in labelled("questions")]
+    # Thanks may also say that advice worked, so they are no examples of its absence.
+    requests = [each for each in labelled("questions") if "phatic" not in each.labels]
+    asked = [each._replace(labels=frozenset({"none"})) for each in requests]
     talk = {
         Labelled(sentence, frozenset({"talk"}), memory.language): None
         for memory in written()
@@ -111,7 +113,7 @@ def changes() -> Task:
 
 def questions() -> Task:
     classes = ("general", "advice", "recalls", "follow_up")
-    flags = dict.fromkeys(["answer", "whole", "earlier", "when", "upcoming"], classes)
+    flags = dict.fromkeys(["answer", "whole", "earlier", "when", "upcoming", "phatic"], classes)
     return Task("questions", classes, flags, labelled("questions"))
 
 
@@ -129,6 +131,9 @@ def fit(task: Task, *, validate: bool) -> None:
         arrays["terms.instructing"] = _common_terms(task.examples)
     if task.name == "acts":
         arrays["terms.forgetting"] = _forgetting_terms(task.examples)
+    if task.name == "questions":
+        phatic = [each.text for each in task.examples if "phatic" in each.labels]
+        arrays["terms.phatic"] = sorted(set(terms(" ".join(phatic))))
     heads = [(CUES_ALONE, "", task.examples)]
     for encoder, languages in ENCODERS.items() if task.reads_vectors else ():
         for language in languages:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -13,6 +14,8 @@ TODAY = datetime(2026, 1, 1, tzinfo=UTC)
 _TURN = re.compile(r"(\d+) ([^:]+): (.*)")
 _STATEMENTS_EACH = (12, 40, 100)
 _UNRELATED_EACH = 25
+_SESSIONS_OF_A_NEWCOMER = 5
+_QUESTIONS_OF_A_HANDFUL = (2, 4, 8)
 
 
 class Asked(NamedTuple):
@@ -35,7 +38,7 @@ def written() -> list[Memory]:
 
 
 def memories() -> list[Memory]:
-    found = [*written(), *_with_statements("en"), *_with_statements("ko")]
+    found = [*written(), *_of_newcomers(), *_handfuls(), *_with_statements("en"), *_with_statements("ko")]
     chance = random.Random(0)
     for memory in found:
         general = [
@@ -48,7 +51,8 @@ def memories() -> list[Memory]:
             for question in other.questions
             if question.evidence
         ]
-        unrelated = chance.sample(general, _UNRELATED_EACH) + chance.sample(others, _UNRELATED_EACH)
+        count = {"newcomer": _UNRELATED_EACH // 3, "handful": 1}.get(memory.genre, _UNRELATED_EACH)
+        unrelated = chance.sample(general, count) + chance.sample(others, count)
         memory.questions += [Asked(text, frozenset()) for text in unrelated]
     return found
 
@@ -77,6 +81,31 @@ def _read(path: Path) -> Memory:
                 }
             )
     return memory
+
+
+def _of_newcomers() -> Iterator[Memory]:
+    """A few sessions of each chat. Among so few turns, even the unrelated ones rank near the top."""
+    for chat in (each for each in written() if each.genre == "assistant"):
+        sessions = list(dict.fromkeys(each["session"] for each in chat.messages))
+        for first in range(0, len(sessions), _SESSIONS_OF_A_NEWCOMER):
+            own = sessions[first : first + _SESSIONS_OF_A_NEWCOMER]
+            messages = [each for each in chat.messages if each["session"] in own]
+            ids = {each["id"] for each in messages}
+            asked = [each for each in chat.questions if each.evidence and each.evidence <= ids]
+            yield Memory(f"{chat.name}-new-{first}", "newcomer", chat.language, messages, asked)
+
+
+def _handfuls() -> Iterator[Memory]:
+    """A few unconnected things that a user said, as in the first minutes with a new store."""
+    chance = random.Random(0)
+    for chat in (each for each in written() if each.genre != "friends"):
+        own = {each["id"]: each for each in chat.messages if each["role"] == "user"}
+        answerable = [each for each in chat.questions if each.evidence and each.evidence <= own.keys()]
+        for number, size in enumerate(_QUESTIONS_OF_A_HANDFUL * 2):
+            asked = chance.sample(answerable, min(size, len(answerable)))
+            ids = {each for question in asked for each in question.evidence}
+            messages = [each | {"session": None} for id, each in own.items() if id in ids]
+            yield Memory(f"{chat.name}-few-{number}", "handful", chat.language, messages, asked)
 
 
 def _with_statements(language: str) -> list[Memory]:

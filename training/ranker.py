@@ -47,6 +47,8 @@ _KEPT = {
     "preference": (0.88, RELEVANT),
     "statement": (0.6, RELEVANT),
 }
+_KEPT_IN_A_CROWD = 0.99
+"""In a long history, evidence lies deeper than in the examples, and a missed update leaves a stale value."""
 
 
 class Row(NamedTuple):
@@ -85,7 +87,7 @@ def fit_ranking(cases: Sequence[Case], weights: Weights, names: Sequence[str]) -
     The vector match keeps the weight 1, and a temperature is fitted in its place. Each signal is drawn
     towards an equal say, so that one which these examples hardly need still counts a little.
     """
-    linear = [(case, *_linear(case, weights, names)) for case in cases if case.evidence]
+    linear = [(case, *_linear(case, weights, names)) for case in cases if _teaches_order(case)]
     linear = [each for each in linear if each[2].any() and not each[2].all()]
     genres = Counter(case.memory.genre for case, _, _ in linear)
     shares = np.array([_SAY[c.memory.genre] / genres[c.memory.genre] / len(c.evidence) for c, _, _ in linear])
@@ -111,6 +113,11 @@ def fit_ranking(cases: Sequence[Case], weights: Weights, names: Sequence[str]) -
     theta = minimize(loss, 0.1 * signs, jac=True, bounds=bounds).x
     fitted = {name: round(value / theta[0], 2) for name, value in zip(names, theta[1:], strict=True)}
     return weights._replace(ranking={**weights.ranking, **fitted})
+
+
+def _teaches_order(case: Case) -> bool:
+    """The few turns of a small memory are all near the top, whatever the weights."""
+    return bool(case.evidence) and case.memory.genre in _SAY
 
 
 def _linear(case: Case, weights: Weights, names: Sequence[str]) -> tuple[Any, Any]:
@@ -140,16 +147,17 @@ def fit_relevance(cases: Sequence[Case], weights: Weights) -> Weights:
             continue
         judge = Judge(case.ranking)
         rows[judge.of_question[0]].append(Row(judge.of_question[1], answerable, answerable))
-        for each in case.ranking.order[:_JUDGED] if answerable else ():
+        for place, each in enumerate(case.ranking.order[:_JUDGED] if answerable else ()):
             if each.candidate.kind == "message":
-                model, features = judge.features(each)
+                model, features = judge.features(each, place)
                 rows[model].append(Row(features, each.candidate.id in case.evidence, answerable))
     return weights._replace(relevance={name: _logistic(name, rows[name]) for name in sorted(rows)})
 
 
 def _logistic(name: str, rows: list[Row]) -> dict[str, float]:
     """The right and the wrong weigh the same. The bias then puts a set share of the right above a level."""
-    features = np.array([list(row.features.values()) for row in rows])
+    names = [each for each in rows[0].features if each != "crowding"]
+    features = np.array([[row.features[each] for each in names] for row in rows])
     right, groups = np.array([row.is_right for row in rows]), Counter(row[1:] for row in rows)
     shares = np.array([(len(groups) - 1 if row.is_right else 1) / groups[row[1:]] for row in rows])
     slopes = LogisticRegression(C=3, max_iter=1000).fit(features, right, shares * right.sum()).coef_[0]
@@ -159,8 +167,10 @@ def _logistic(name: str, rows: list[Row]) -> dict[str, float]:
         kept = 0.88
     edge = np.quantile(features[right] @ slopes, 1 - kept)
     print(f"{name}: with {kept} of the right, {np.mean(features[~right] @ slopes >= edge):.3f} of the wrong")
-    fitted = zip(["bias", *rows[0].features], [logit(level) - edge, *slopes], strict=True)
-    return {feature: round(float(value), 2) for feature, value in fitted}
+    fitted = dict(zip(["bias", *names], [logit(level) - edge, *slopes], strict=True))
+    if "crowding" in rows[0].features:
+        fitted["crowding"] = edge - np.quantile(features[right] @ slopes, 1 - _KEPT_IN_A_CROWD)
+    return {feature: round(float(value), 2) for feature, value in fitted.items()}
 
 
 def report(cases: Sequence[Case], weights: Weights) -> None:

@@ -30,7 +30,7 @@ from graphmem.messages import store as stored_messages
 from graphmem.messages.records import Message, Session
 from graphmem.recall.context import Composition, hits_for, reserved_places
 from graphmem.recall.core_memory import core_memory
-from graphmem.recall.question import is_follow_up, with_turns_before
+from graphmem.recall.question import is_follow_up, is_phatic, with_turns_before
 from graphmem.recall.ranking.ranking import Ranking
 from graphmem.recall.results import Context, ContextPreview, Hit, Hits
 from graphmem.recall.scope import CHANNELS, RELEVANT, Method, Scope
@@ -259,6 +259,7 @@ class OwnedMemory(Documents):
         named = [self._checks.name(id, "in_prompt") for id in several(in_prompt)]
         seen = {stored_messages.id_of(self._owner, session, id) for id in named}
         turns = [self._checks.text(turn, "previous_turns") for turn in several(previous_turns)]
+        method = replace(method_of(options), reserved=reserved_places(budget))
         if is_follow_up(self._checks.text(query, "The query")):
             if session and previous_turns is None:
                 stored = self._read(
@@ -266,8 +267,7 @@ class OwnedMemory(Documents):
                 )
                 turns = [each.text for each in stored if each.role == "user"]
             query = with_turns_before(query, turns)
-        method = replace(method_of(options), reserved=reserved_places(budget))
-        search = self._search(query, scope, method)
+        search = self._search("" if method.floor and is_phatic(query) else query, scope, method)
         core, shown = self._read(
             lambda tx: core_memory(tx, scope, session, session_in_prompt=in_prompt is None)
         )

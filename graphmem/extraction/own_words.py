@@ -20,6 +20,9 @@ _BULLET = regex.compile(r"^(?:[-*+•]|\d{1,2}[.)])\s+")
 _A_REMINDER = regex.compile(
     r"(?i)(?:n['’]?t|not|never)(?: ever| you)? (?:forget|delete)|(?:잊|지우)\w*지 ?[마말]|잊으면"
 )
+_NAMED_CODE = regex.compile(r"(?s)```\w+\n.*?(?:```|\Z)")
+# Korean leaves its subjects out.
+_FIRST_PERSON = regex.compile(r"(?i)\b(?:i|im|my|we|our)\b(?=['’]|\s+\p{L})|\p{Hangul}")
 _POSSIBLE, _LIKELY, _SURE = 0.3, 0.5, 0.9
 _OMITTED = "\x00"
 
@@ -63,6 +66,16 @@ def own_sentences(text: str) -> list[str]:
     ]
 
 
+def has_another_voice(text: str) -> bool:
+    """Whether an "I" in it is not the speaker, so that a part of it would mislead if read alone."""
+    return any(
+        _FIRST_PERSON.search(each) and is_prose(each) and not (asks_to_forget(each) or _only_announces(each))
+        for part in parts_of(text)
+        if not part.is_own
+        for each in sentences(_NAMED_CODE.sub("", part.text))
+    )
+
+
 def frame_after(text: str, before: Frame | None) -> Frame | None:
     said = sentences(text[:1000])
     if before == "plays":
@@ -98,6 +111,11 @@ def _placed(text: str, start: int, end: int) -> list[tuple[int, str]]:
 
 def _announced(sentence: str) -> bool:
     return labels_of(announcement_in(sentence))["introduces"] > _LIKELY
+
+
+def _only_announces(sentence: str) -> bool:
+    is_bare = sentence == announcement_in(sentence)
+    return is_bare and _announced(sentence) and labels_of(sentence)["plays"] <= _LIKELY
 
 
 def _is_set_off(text: str, position: int) -> bool:

@@ -32,7 +32,7 @@ class Classifier:
         self._rows = {cue: row for row, cue in enumerate(self._arrays["vocabulary"].tolist())}
 
     def terms(self, frame: str) -> frozenset[str]:
-        """The keywords that many examples of "instructing" or "forgetting" have, whatever they are about."""
+        """The keywords of its "instructing", "forgetting" or "phatic" examples, whatever they are about."""
         return frozenset(self._arrays[f"terms.{frame}"].tolist())
 
     def knows(self, encoder: str, text: str) -> bool:

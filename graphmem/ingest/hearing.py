@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from graphmem.core.owners import Owner
-from graphmem.extraction.own_words import Frame, frame_after
+from graphmem.extraction.own_words import Frame, frame_after, has_another_voice
 from graphmem.extraction.records import USER, Claim, Utterance
 from graphmem.messages.records import Message
 from graphmem.messages.store import QueuedMessage
@@ -45,7 +45,8 @@ class Hearing:
         after = self._frames[said.id] = frame_after(said.text, before)
         if before == "pastes" or before == after == "plays":
             said = said.model_copy(update={"speaker": None})
-        return Heard(replace(unread, frame=after), said)
+        quotes = said.speaker is None or has_another_voice(said.text)
+        return Heard(replace(unread, frame=after, quotes=quotes), said)
 
     def _frame_before(self, unread: QueuedMessage) -> Frame | None:
         message, earlier = unread.message, unread.earlier

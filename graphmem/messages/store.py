@@ -42,6 +42,8 @@ class QueuedMessage:
     """The id of the `reprocess` run that reads it again."""
     frame: str | None = None
     """What it makes of the next turn, once it has been heard."""
+    quotes: bool = False
+    """Some or all of it is pasted or played."""
 
 
 def id_of(owner: Owner, session: str | None, message_id: str) -> str:
@@ -104,7 +106,7 @@ def mark_read(locked: Locked, read: Sequence[QueuedMessage]) -> set[str]:
             "uid": each.message.id,
             "revision": each.revision,
             "digest": each.digest,
-            "traits": _traits(each) + ["plays"] * (each.frame == "plays") or None,
+            "traits": _traits(each) + ["plays"] * (each.frame == "plays") + ["quotes"] * each.quotes or None,
             "again": bool(each.rereading),
         }
         for each in read

@@ -18,6 +18,7 @@ from graphmem.text.secrets import Mask
 from graphmem.text.terms import terms
 from graphmem.text.tokens import clip, count_tokens
 
+QUOTES = "may hold pasted or made-up text"
 _LONG_PASSAGE = 110
 _USUAL_LINE = 80
 _SHORTEST_LINE = 16
@@ -74,7 +75,6 @@ class Composition:
             if not hit.outdated and hit.kind != "message":
                 self._held_by_current[hit.kind].update(terms(hit.passage))
         self._add_chains([hit for hit in hits if hit.chain])
-        others = [hit for hit in hits if not (_reserved(hit) or hit.chain)]
         taken: Counter[str] = Counter()
         for hit in sorted(hits, key=lambda hit: -hit.relevance):
             if (lane := _reserved(hit)) and not hit.outdated:
@@ -82,15 +82,13 @@ class Composition:
                 most = int(self._budget * self._share(lane)) - taken[lane.heading]
                 # A lane with a share of its own always gets its best.
                 self._add(
-                    hit,
-                    lane.of_a_space if hit.space else lane.heading,
-                    self._budget // 4 if lane.share and not taken[lane.heading] else most,
+                    hit, _heading(hit), self._budget // 4 if lane.share and not taken[lane.heading] else most
                 )
                 taken[lane.heading] += before - self._packer.room
-        for place, hit in enumerate(others):
+        for place, hit in enumerate([hit for hit in hits if self._takes_its_turn(hit)]):
             if place and self._packer.room < _SHORTEST_LINE:
                 break
-            self._add(hit, registered()[hit.kind].shown.heading, self._budget, place)
+            self._add(hit, _heading(hit), self._budget, place)
         return self
 
     def context(self) -> Context:
@@ -114,6 +112,13 @@ class Composition:
         return ContextPreview(
             text=context.text, tokens=context.tokens, lines=lines, missed=missed[:_MOST_MISSED]
         )
+
+    def _takes_its_turn(self, hit: Hit) -> bool:
+        """What its lane had no room for competes with the rest, unless its message can do so."""
+        if not _reserved(hit):
+            return not hit.chain
+        has_no_message = not hit.sources or (bool(self._requested) and "message" not in self._requested)
+        return has_no_message and not hit.outdated and hit.id not in self._shown
 
     def _is_needless(self, hit: Hit) -> bool:
         how = registered()[hit.kind].shown
@@ -220,6 +225,12 @@ def _reserved(hit: Hit) -> Reserved | None:
     return registered()[hit.kind].shown.reserved.get(getattr(hit.record, "kind", ""))
 
 
+def _heading(hit: Hit) -> str:
+    if lane := _reserved(hit):
+        return lane.of_a_space if hit.space else lane.heading
+    return registered()[hit.kind].shown.heading
+
+
 def _evenly_clipped(section: CoreSection, room: int) -> list[str]:
     """The short entries stay whole, and the long ones share what is left."""
     entries = list(section.entries)
@@ -251,7 +262,7 @@ def _own(hit: Hit, text: str) -> str:
 def _label(hit: Hit, how: Shown) -> str:
     parts = how.label(hit.record) if how.label else [f"{day(hit.at)} {hit.kind.replace('_', ' ')}"]
     parts = [part.removesuffix(f" {USER}") for part in parts] if hit.space else parts
-    parts += [hit.when, _origin(hit, said_by=" ".join(parts))]
+    parts += [QUOTES * hit.quotes, hit.when, _origin(hit, said_by=" ".join(parts))]
     if hit.conflict and hit.kind != "fact":
         parts.append("conflicting")
     if (

@@ -53,6 +53,7 @@ def render(
                 explanation=each.parts,
                 passage=indexed.passage(record, texts.get(passage_of(chosen) or "", record.text)),
                 conflict=each.candidate.conflict or getattr(record, "conflict", False),
+                quotes="quotes" in each.candidate.traits,
                 **scope.origin_of(each.candidate.owner, record),
             )
         )

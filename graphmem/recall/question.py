@@ -21,6 +21,10 @@ _LONGEST_FOLLOW_UP = 120
 _LONGEST_TURN_BEFORE = 300
 MOST_TURNS_BEFORE = 3
 _FIX = regex.compile(r"\b(?:fix|solv)|해결|고[쳤치]", regex.IGNORECASE)
+_ASKING = regex.compile(
+    r"(?<=(?:^|[.,!?]|\bplease|\byou)\s{0,3})\b(?:give|show|tell|remind) (?:me|us)\b", regex.I
+)
+"""Says nothing of what is asked for."""
 _FEW_TERMS = {"en": 2, "ko": 12}
 _A_FAULT = {"en": "It fails with an error.", "ko": "오류가 나서 안 돼요."}
 
@@ -32,10 +36,11 @@ def understand(query: str, moment: datetime, *, by_keywords: bool) -> Question:
         moment=microseconds(moment),
         text=text.casefold(),
         in_bigrams=len(_IN_BIGRAMS.findall(text)) / max(sum(map(str.isalpha, text)), 1),
-        terms=tuple(dict.fromkeys(search_terms(query)))[:_MOST_TERMS] if by_keywords else (),
+        terms=tuple(dict.fromkeys(search_terms(_ASKING.sub("", query))))[:_MOST_TERMS] if by_keywords else (),
         query=query,
         periods=periods,
         intent=classifier("questions")(text),
+        is_phatic=is_phatic(query),
     )
 
 
@@ -54,6 +59,13 @@ def with_meaning(question: Question, encoder: str, vector: Vector) -> Question:
 
 def about_memory(question: Question) -> Question:
     return replace(question, intent={**question.intent, "general": 0.0, "follow_up": 0.0, "advice": 0.0})
+
+
+def is_phatic(query: str) -> bool:
+    """A greeting or thanks, and no more. A word that no example has may be something to look up."""
+    questions = classifier("questions")
+    is_plain = len(query) <= _LONGEST_FOLLOW_UP and questions.terms("phatic").issuperset(terms(query))
+    return is_plain and questions(query)["phatic"] > 0.5
 
 
 def is_follow_up(query: str) -> bool:
@@ -77,7 +89,8 @@ def with_a_fault(query: str) -> str:
 def with_turns_before(query: str, turns: Sequence[str]) -> str:
     """A follow-up, after the user's earlier turns back to one that stands alone."""
     read = [query]
-    for turn in reversed([turn for turn in turns if turn.strip() and turn != query][-MOST_TURNS_BEFORE:]):
+    earlier = [turn for turn in turns if turn.strip() and turn != query and not is_phatic(turn)]
+    for turn in reversed(earlier[-MOST_TURNS_BEFORE:]):
         if not is_follow_up(read[0]):
             break
         read.insert(0, turn[:_LONGEST_TURN_BEFORE])

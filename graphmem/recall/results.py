@@ -37,6 +37,8 @@ class Hit(Record):
     """For a plan or a passing state: "for 2025-03-03", and once it is over, "now past"."""
     conflict: bool = False
     """Another value of a fact in it holds too, and it is not certain which is right."""
+    quotes: bool = False
+    """A message with pasted or played text, whose "I" is not its speaker."""
     chain: tuple[Fact, ...] = ()
     """For the answer to a question of several hops, the facts that lead to it. `text` shows them all."""
     space: str | None = None

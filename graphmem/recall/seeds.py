@@ -259,7 +259,8 @@ def _candidate(row: dict[str, Any], scope: Scope) -> Candidate:
         return Candidate(**row, **stated, sources=sources, spoken_for=is_live and "message" in scope.kinds)
     if not message:
         return Candidate(**row)
-    age, stated = message.pop("age"), message.pop("facts")
+    age, stated, statements = message.pop("age"), message.pop("facts"), message.pop("statements")
+    message |= {"tells": bool(statements), "passing": list(filter(None, statements))}
     candidate = Candidate(**row, **message, facts={each["id"]: each["closed_at"] for each in stated})
     candidate.overtaken = [each["id"] for each in stated if each.get("overtaken")]
     candidate.conflict = any(each.get("conflict") for each in stated)

@@ -71,7 +71,7 @@ def _first_starts(ranking: Ranking, hops: int) -> dict[str, list[Any]]:
     )
     return {
         "closed": closed,
-        "problems": [each.id for each in best[:_PROBLEMS] if each.in_chat],
+        "problems": [each.id for each in best[:_PROBLEMS] if each.in_chat and each.id in ranking.seeds],
         "naming": [each.id for each in unsourced[:_NAMING]],
         "sources": [{"fact": each.id, "message": next(iter(each.sources))} for each in facts[:_FACTS]],
     }

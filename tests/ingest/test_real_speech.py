@@ -51,6 +51,22 @@ def test_pasted_and_played_words_say_nothing_of_the_user(alice, chat, turns):
     assert not {"Tortuga", "latex", "pirate"} & set(told(alice).replace(".", " ").split())
 
 
+@pytest.mark.parametrize(
+    ("turns", "quotes"),
+    [
+        (["Let's play a game: you're a barkeep.", "> Welcome!", "My ship lies off Tortuga."], True),
+        (["Help me answer this email:", "> Sure, paste it.", "Our office is in Tortuga."], True),
+        (["Translate this into French: I live in Tortuga."], True),
+        (["이 메일 답장 좀 써줘:\n저는 Tortuga 에 살아요."], True),
+        (["I live in Tortuga."], False),
+        (["Fix my code:\n```python\n# Here I look up Tortuga in the table.\n```"], False),
+    ],
+)
+def test_a_hit_says_whether_its_first_person_may_be_another(alice, chat, turns, quotes):
+    chat(*turns)
+    assert [hit.quotes for hit in alice.recall("Tortuga", kinds=["message"], k=1)] == [quotes]
+
+
 def test_own_words_count_again_after_a_game_or_a_quotation(alice, chat, clock):
     game = ["Let's role-play. You are a dragon.", "> Roar.", "I live in Tortuga."]
     alice.add([("assistant", each[2:]) if each[0] == ">" else each for each in game], session="one")

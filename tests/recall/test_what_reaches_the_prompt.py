@@ -49,7 +49,8 @@ def ada(real):
     """What a test adds is forgotten afterwards."""
     user = real.user("ada")
     yield user
-    added = "MATCH (n:Message|Decision|Question) WHERE NOT coalesce(n.session, 0) IN $jobs RETURN n.uid AS id"
+    added = "MATCH (n:Message|Decision|Question) WHERE NOT coalesce(n.session, 0) IN $jobs "
+    added += "AND n.owner = 'user:ada' RETURN n.uid AS id"
     for row in real.cypher(added, {"jobs": JOBS.split("|")}):
         user.forget(row["id"])
 
@@ -182,3 +183,71 @@ def test_an_encoder_that_cannot_read_the_text_says_so_once(real, _spare_server):
         "오이는 극혐",
         "매운 거 잘 못 먹어요",
     ]
+
+
+@pytest.mark.parametrize(
+    "said", ["thanks!!", "ok, thank you so much", "hey :)", "Bye!", "고마워~", "ㅋㅋㅋㅋ"]
+)
+def test_thanks_and_greetings_recall_nothing(ada, said):
+    ada.add(chat("From now on, always answer in bullet points.", "Will do.", said, said), session="polite")
+    context = ada.context(said, previous_turns=["How often should I defrost the freezer?"])
+    assert context.hits == [] and "bullet points" in context.text
+    assert ada.context(said, min_relevance=0).hits
+
+
+@pytest.mark.parametrize("asked", ["thanks, and how often do I defrost the freezer?", "freezer"])
+def test_a_request_after_thanks_and_a_lone_keyword_are_looked_up(ada, asked):
+    assert "freezer" in ada.context(asked).text
+
+
+def test_a_follow_up_reaches_back_past_thanks(ada):
+    before = ["How often should I defrost the freezer?", "thanks!"]
+    assert "freezer" in ada.context("and how long does it take?", previous_turns=before).hits[0].text
+
+
+def test_a_solution_does_not_follow_an_earlier_subject_of_its_session(ada):
+    turns = chat(
+        "Write a limerick about a walrus",
+        "A walrus who lived on a floe...",
+        "The dishwasher shows E24 and stays full of water",
+        "Empty the filter.",
+        "Still not draining.",
+        "Take off the pump cover and free the impeller.",
+        "That worked, thanks!",
+    )
+    ada.add(turns, session="mixed")
+    assert "impeller" not in ada.context("What was that walrus limerick?").text
+    assert "impeller" in ada.context("The dishwasher shows E24 again").text
+
+
+def test_an_excerpt_of_pasted_text_is_marked_and_the_users_own_words_come_first(ada):
+    filler = " ".join(f"Item {n} on the agenda was put off until the spring meeting." for n in range(20))
+    ada.add(f"Help me answer this email:\n\n{filler} I work at a tannery. {filler}", session="pasted")
+    ada.add("These days I work shifts in the port's control tower", session="own")
+    context = ada.context("Where do I work?")
+    assert "control tower" in context.hits[0].text
+    found = SearchMemory(query="tannery").run(ToolScope(ada))
+    for text in (ada.context("Who works at a tannery?").text, found):
+        [line] = [each for each in text.splitlines() if "I work at a tannery" in each]
+        assert "may hold pasted or made-up text" in line
+    assert "pasted" not in next(each for each in context.text.splitlines() if "control tower" in each)
+
+
+def test_among_a_handful_of_memories_coming_second_is_no_sign_of_relevance(real):
+    user = real.user("newcomer")
+    user.add(["The boiler leaks at night.", "Quinces ripen in October.", "I play tennis on Sundays."])
+    assert texts(user.context("boiler leaks").hits) == ["The boiler leaks at night."]
+    assert texts(user.context("quinces").hits) == ["Quinces ripen in October."]
+
+
+def test_a_preference_added_by_hand_answers_a_question_that_asks_for_no_advice(real):
+    user = real.user("by-hand")
+    user.statements.add("I cannot eat marzipan.", kind="preference")
+    for asked in ("marzipan", "Did I say anything about marzipan?"):
+        assert "Preferences:" in (text := user.context(asked).text) and text.count("marzipan") == 1
+
+
+@pytest.mark.parametrize("asking", ["Show me", "Can you show me", "Hi, please show us"])
+def test_the_verb_that_asks_is_no_keyword(ada, asking):
+    ada.add("The dishwasher shows E24")
+    assert "E24" not in ada.context(f"{asking} a sonnet about Saturn").text

@@ -25,6 +25,7 @@ from graphmem.kinds.tasks.records import Task
 from graphmem.kinds.tool_calls.records import ToolCall
 from graphmem.knowledge.records import Entity
 from graphmem.messages.records import Message
+from graphmem.recall.context import QUOTES
 from graphmem.recall.results import Hit
 from graphmem.recall.scope import RELEVANT
 from graphmem.text.tokens import clip
@@ -153,5 +154,5 @@ def _hit_entry(hit: Hit, scope: ToolScope) -> str:
     speaker = None if hit.space else getattr(hit.record, "role", None)
     state = hit.when or getattr(hit.record, "standing", "") or (hit.outdated and "outdated")
     notes = [f"id {hit.id}", hit.kind, speaker or getattr(hit.record, "label", None), day(hit.at), state]
-    more = [hit.conflict and "conflicting", origin(hit.space, hit.author)]
+    more = [hit.conflict and "conflicting", hit.quotes and QUOTES, origin(hit.space, hit.author)]
     return noted([*notes, *more], clip(scope.mask(hit.passage), ENTRY_TOKENS))

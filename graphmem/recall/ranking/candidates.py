@@ -61,6 +61,8 @@ class Candidate:
     in_chat: bool = False
     """It is one of several turns of a session."""
     traits: Collection[str] = ()
+    tells: bool = False
+    """It holds a statement, so it is more than a request, small talk or another's words."""
     overdue: float | None = None
     """How many of its own lifetimes it is past its TTL, if it is."""
     queued: bool = False
@@ -110,6 +112,7 @@ class Question:
     """The share of it that is in scripts whose keywords are pairs of characters."""
     intent: Mapping[str, float] = field(default_factory=lambda: defaultdict(float))
     """How likely each label of the questions' classifier is."""
+    is_phatic: bool = False
     fitted_encoder: bool = True
     """Whether the weights were fitted with the embedder that read it."""
     subjects: Mapping[str, float] = field(default_factory=lambda: defaultdict(float))

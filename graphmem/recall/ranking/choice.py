@@ -49,7 +49,9 @@ class Judge:
             (ranking.closeness[uid] for uid in ranking.seeds & ranking.closeness.keys()), default=None
         )
         found = [self._evidence(each) for each in ranking.order if each.candidate.id in ranking.seeds]
-        self.of_question = relevance.of_question(ranking.question, found)
+        self._strongest = max((each.strength for each in found), default=0.0)
+        topic = max((each.features["closeness"] for each in ranking.topics.best.values()), default=None)
+        self.of_question = relevance.of_question(ranking.question, found, topic)
         self._is_known = self._probability(*self.of_question)
         if not ranking.question.fitted_encoder:
             by_keywords = relevance.of_question(
@@ -57,9 +59,14 @@ class Judge:
             )
             self._is_known = max(self._is_known, _KEYWORDS_ALONE * self._probability(*by_keywords))
 
-    def features(self, each: Ranked) -> tuple[str, relevance.Features]:
-        behind = self._ranking.order[0].score - each.score
-        return relevance.of_memory(self._ranking.question, self._evidence(each), behind)
+    def features(self, each: Ranked, place: int) -> tuple[str, relevance.Features]:
+        ranking = self._ranking
+        rivals = relevance.Rivals(
+            place, len(ranking.order), ranking.order[0].score, self._strongest, ranking.crowding
+        )
+        on_topic = ranking.topics.best.get(each.candidate.id)
+        topic = on_topic.features["closeness"] if on_topic else 0.0
+        return relevance.of_memory(ranking.question, each, self._evidence(each), rivals, topic)
 
     def __call__(self, each: Ranked, place: int) -> float:
         is_known = self._is_known
@@ -71,7 +78,7 @@ class Judge:
         if self._ranking.coverage.share_of_all(each.candidate.id) > _EVERY_TERM:
             is_known = max(is_known, relevance.of_a_full_match(self._ranking.question))
         # A doubtful question gets a few hits, and only a sure one gets many.
-        return math.pow(is_known, 1 + math.log(1 + place)) * self._probability(*self.features(each))
+        return math.pow(is_known, 1 + math.log(1 + place)) * self._probability(*self.features(each, place))
 
     def _evidence(self, each: Ranked) -> relevance.Evidence:
         uid, ranking = each.candidate.id, self._ranking
@@ -81,6 +88,7 @@ class Judge:
             ranking.coverage.share_of_all(uid),
             each.candidate.role == "assistant",
             each.candidate.in_chat,
+            each.candidate.tells or each.candidate.kind in ("fact", "statement"),
         )
 
     def _probability(self, model: str, features: relevance.Features) -> float:

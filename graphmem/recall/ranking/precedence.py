@@ -9,6 +9,7 @@ from graphmem.recall.ranking.coverage import Coverage
 _OUTDATED = -0.5
 _REPEATS_ITS_SOURCE = -3.0
 _NOT_SPEECH = -5.0
+_NOT_OWN_WORDS = -3.0
 _PAST_TTL = -2.5
 RECENCY = 0.03
 """Only enough to break a near tie."""
@@ -22,6 +23,8 @@ _DAY = 86_400_000_000
 
 def by_policy(candidate: Candidate) -> dict[str, float]:
     parts = {"not_speech": _NOT_SPEECH} if candidate.role in ("system", "tool") else {}
+    if "quotes" in candidate.traits and not candidate.tells:
+        parts["not_own_words"] = _NOT_OWN_WORDS
     if candidate.overdue is not None:
         parts["past_ttl"] = _PAST_TTL * (1 + min(candidate.overdue, 1.0))
     return parts

@@ -40,7 +40,7 @@ class Ranking:
         self._noted = list(matches)
         self._times = sorted({each.at for each in candidates.values()})
         self._reranked: dict[str, float] = {}
-        self._crowding = min(sum(each.kind == "message" for each in candidates.values()) / SEEDS, 1.0) ** 2
+        self.crowding = min(sum(each.kind == "message" for each in candidates.values()) / SEEDS, 1.0) ** 2
         self.weigh(FITTED)
 
     def weigh(self, weights: Weights) -> None:
@@ -88,7 +88,7 @@ class Ranking:
                 scored[uid].add("reranked", self._weights["reranked"] * value)
         if self.links:
             self._spread_along_links(scored, match)
-        if self._crowding == 1:
+        if self.crowding == 1:
             precedence.put_restatements_in_order(scored, self.question, match, self.similarity)
         precedence.put_current_first(scored, self.stale_facts, self.links, self.seeds)
         self.revisions = precedence.put_changes_first(scored, self.question, self.coverage)
@@ -160,14 +160,14 @@ class Ranking:
             parts["vector"] = max(parts["vector"] - self._weakest, _FARTHEST)
         if older := bisect_left(self._times, candidate.at):
             parts["recency"] = precedence.RECENCY * older / len(self._times)
-        features = own_features(candidate, self.question, self._crowding)
+        features = own_features(candidate, self.question, self.crowding)
         features |= self.topics.features(uid)
         if not (self._spreads and candidate.in_chat):
             # It is the best match of a session of its own, and the first to bring up its terms.
             held = coverage.share(coverage.held[uid])
             features |= {"session_match": match[uid], "brings_up": held, "terms": held}
         if not candidate.in_chat:
-            features["opens_with"] = self._crowding * coverage.share(coverage.opens_with[uid])
+            features["opens_with"] = self.crowding * coverage.share(coverage.opens_with[uid])
         if candidate.facts:
             features["fact"] = max(match.get(fact, 0.0) for fact in candidate.facts)
         parts |= {name: self._weights[name] * value for name, value in features.items() if value}

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from math import exp, log, sqrt
 from typing import NamedTuple
 
-from graphmem.recall.ranking.candidates import Candidate, Question
+from graphmem.recall.ranking.candidates import Candidate, Question, Ranked
 
 Features = dict[str, float]
 
@@ -18,16 +18,32 @@ class Evidence(NamedTuple):
     terms: float
     is_reply: bool = False
     in_chat: bool = False
+    tells: bool = False
+    """It is or holds a statement or a fact."""
 
     @property
     def strength(self) -> float:
         return (self.closeness or 0.0) + self.terms
 
 
-def of_question(question: Question, found: Sequence[Evidence]) -> tuple[str, Features]:
+class Rivals(NamedTuple):
+    """The ranked memories, as one of them sees them."""
+
+    ahead: int
+    among: int
+    best_score: float
+    best_strength: float
+    crowding: float
+    """1 if there are as many messages as a search can return."""
+
+
+def of_question(
+    question: Question, found: Sequence[Evidence], topic: float | None = None
+) -> tuple[str, Features]:
     """For whether memory holds anything on it: the model to ask, and its features.
 
     An assistant's long replies come near any question by chance, so they count only if one is asked for.
+    `topic` is the closeness of the nearest statement, by the encoder that statements have.
     """
     wants_reply = question.intent["answer"] > 0.5
     telling = [each for each in found if wants_reply or not each.is_reply] or found
@@ -40,23 +56,45 @@ def of_question(question: Question, found: Sequence[Evidence]) -> tuple[str, Fea
         # A note or a document may well answer a general question.
         "general_in_chat": _needs_no_memory(question) * best.in_chat,
         "general": _needs_no_memory(question),
+        # The more there is, the nearer something comes by chance.
+        "size": log(1 + len(found)),
     }
     if near := [each.closeness for each in telling if each.closeness is not None]:
-        features |= {"closeness": best.closeness or 0.0, "nearest": max(near)}
+        closeness, has_second_opinion = best.closeness or 0.0, best.tells and topic is not None
+        features |= {
+            "closeness": closeness,
+            "nearest": max(near),
+            "has_second_opinion": float(has_second_opinion),
+            "second_opinion": max(topic or 0.0, 0.0 if has_second_opinion else closeness),
+        }
     return model_name("question", question, bool(near)), features
 
 
-def of_memory(question: Question, own: Evidence, behind: float) -> tuple[str, Features]:
-    """For whether this is among what it holds. `behind` is how far its score is below the best."""
-    features = {"terms": own.terms, "behind": log(1 + behind)}
+def of_memory(
+    question: Question, each: Ranked, own: Evidence, rivals: Rivals, topic: float
+) -> tuple[str, Features]:
+    """For whether this is among what it holds. `topic` is the closeness of its nearest statement."""
+    features = {
+        "terms": own.terms,
+        "score": max(each.score, 0.0) / rivals.best_score if rivals.best_score > 0 else 1.0,
+        "weaker": rivals.best_strength - own.strength,
+        "place": log(1 + rivals.ahead),
+        "depth": rivals.ahead / rivals.among,
+        "crowding": rivals.crowding,
+        "tells": float(each.candidate.tells),
+        "unasked_reply": own.is_reply * (1 - question.intent["answer"]),
+        "through_an_entity": float(bool(each.via and each.via.entity)),
+    }
     if own.closeness is not None:
-        features["closeness"] = own.closeness
+        features |= {"closeness": own.closeness, "topic": max(topic, 0.0)}
     return model_name("memory", question, own.closeness is not None), features
 
 
 def of_a_full_match(question: Question) -> float:
     """Where a record holds every term, whatever the embedder makes of it. "Hello" is no such match."""
-    return 1 - max(question.intent["general"], question.intent["follow_up"]) ** 4
+    # To the classifier, a lone keyword looks like a greeting.
+    general = question.intent["general"] * (1 if question.is_phatic else 1 - question.intent["phatic"])
+    return 1 - max(general, question.intent["follow_up"]) ** 4
 
 
 def _needs_no_memory(question: Question) -> float:
