@@ -27,6 +27,7 @@ from graphmem.text.chunking import sentences as split
 from graphmem.text.cues import cues
 from graphmem.text.predicates import PERSONAL, SINGLE_VALUED
 from graphmem.text.terms import terms
+from training.events import event_examples
 from training.examples import LANGUAGES, Labelled, labelled
 from training.memories import written
 
@@ -56,7 +57,7 @@ class Task:
 def sentences() -> Task:
     kinds: tuple[str, ...] = ("instruction", "preference", "plan", "personal")
     flags = dict.fromkeys([*ASPECTS, "topical", "forbids", "all"], kinds[:1]) | {"ends": kinds}
-    flags["passing"] = ("personal",)
+    flags |= {"passing": ("personal",), "moves": ("plan",)}
     # A false instruction is in every prompt, so they get a second test, against much more ordinary talk.
     flags["rule"] = ("none", *kinds, "talk")
     examples = [each._replace(labels=each.labels | _implied(each.labels)) for each in labelled("sentences")]
@@ -109,6 +110,12 @@ def changes() -> Task:
         reads_vectors=False,
         inverse_penalty=60,
     )
+
+
+def events() -> Task:
+    classes = ("parted", "died", "gave_birth", "eats_meat", "neither")
+    examples = event_examples(sentences().examples)
+    return Task("events", classes, {"touches": classes}, examples, reads_vectors=False, inverse_penalty=100)
 
 
 def questions() -> Task:
@@ -272,7 +279,7 @@ def _validated(fit: Callable[[Any, Any], Fit], features: Any, labels: Any, names
 
 
 def main() -> None:
-    tasks = {task.__name__: task for task in (sentences, acts, changes, questions, subjects, asked)}
+    tasks = {task.__name__: task for task in (sentences, acts, changes, events, questions, subjects, asked)}
     arguments = parser(__doc__, data=False)
     arguments.add_argument("--only", nargs="+", choices=tasks, default=list(tasks))
     arguments.add_argument("--validate", action="store_true", help="also print precision/recall, in 5 folds")

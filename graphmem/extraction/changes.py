@@ -26,6 +26,11 @@ _QUANTITY = regex.compile(
     r"(?i)(?<![\p{Latin}\d.:#-])(?P<money>\p{Sc})?(?P<number>\d(?:[\d,.:]*\d)?(?:[km]\b|[만억])?)"
     rf"(?: ?(?:{'|'.join(f'(?P<{name}>{unit})' for name, unit in _UNITS.items())}|(?P<won>원)))?"
 )
+_DOSE = regex.compile(r"\d[\d.,]* ?\p{L}+ (?:of )?(?P<of>\p{L}{4,})\b.*")
+_OWN_DOSE = (
+    r"(?i)\b(?:I(?:['’]m| am|['’]ve been)(?: now)? (?:on|up to|down to)|me (?:on|up|down|to)"
+    r"|my (?:dos(?:e|age)|\L<name>))\b"
+)
 _NEW_AFTER = regex.compile(r"(?i)\b(?:to|now|on|at) $")
 _NEW_BEFORE = regex.compile(r"으?로")
 _STAGE = regex.compile(
@@ -46,6 +51,8 @@ class Slot(NamedTuple):
 
 def slot_of(claim: Claim, speaker: str | None) -> Slot | None:
     is_own = claim.subject == speaker
+    if claim.predicate == "takes" and claim.stance == "assert" and (dose := _DOSE.fullmatch(claim.object)):
+        return Slot(claim.subject, claim.predicate, claim.object, dose["of"])
     has_number = not is_own and any(map(str.isdigit, claim.object))
     is_setting = claim.measure or has_number or claim.predicate in ("database", "backend", "frontend")
     if claim.stance != "assert" or not is_setting or is_among(claim.predicate, PERSONAL):
@@ -78,12 +85,19 @@ def with_changes(message: Utterance, found: Extraction, known: Sequence[Slot]) -
                     old, claims[place], is_sure=is_sure and not claims[place].tentative
                 )
                 claims = [_in_place_of(old, each, is_sure=True) if each in ended else each for each in claims]
-        if not own and (change := _by_reference(sentence, known, found.entities, message.at)):
+        doses = [each for each in known if each.predicate == "takes" and _is_own_dose(each, sentence)]
+        meant = doses or [each for each in known if each.predicate != "takes" and not own]
+        if change := _by_reference(sentence, meant, found.entities, message.at):
             claims = [
                 each for each in claims if not (each.object in sentence and _is_garble_of(each, change))
             ]
             claims.append(change)
     return found.model_copy(update={"claims": tuple(claims)})
+
+
+def _is_own_dose(slot: Slot, sentence: str) -> bool:
+    """Others take the same medicine."""
+    return bool(regex.search(_OWN_DOSE, sentence, name=[slot.name]))
 
 
 def _tells_a_change(sentence: str) -> bool:
@@ -102,7 +116,7 @@ def _in_place_of(old: Slot, claim: Claim, *, is_sure: bool) -> Claim:
         "predicate": old.predicate,
         "tentative": not is_sure and not claim.additive,
     }
-    return claim.model_copy(update=own | {"measure": old.predicate != "uses"})
+    return claim.model_copy(update=own | {"measure": old.predicate not in ("uses", "takes")})
 
 
 def _words(name: str) -> set[str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import regex
 
+from graphmem.extraction.life_events import events_in
 from graphmem.extraction.own_words import asks_to_forget, own_sentences, parts_of
 from graphmem.extraction.proposals import stands_in
 from graphmem.extraction.records import Utterance
@@ -59,10 +60,8 @@ class Correction(NamedTuple):
 
 
 def may_repair(message: Utterance) -> bool:
-    return bool(
-        message.speaker
-        and (request_to_forget(message.text) or correction_in(message.text) or endings_in(message.text))
-    )
+    readers = request_to_forget, correction_in, endings_in, events_in
+    return bool(message.speaker) and any(read(message.text) for read in readers)
 
 
 def request_to_forget(text: str) -> str | None:

@@ -2,9 +2,14 @@
 
 from datetime import datetime, timedelta
 
+import regex
+
 from graphmem.text.dates import DateMention, find_dates
 
 _UNDATED = timedelta(days=7)
+_GIVEN_UP = regex.compile(
+    r"\b(?:instead of|rather than|not|from(?!.* to ))\b.*|^.*(?: to|일에서|월에서|말고|대신) ", regex.I
+)
 
 
 def due_of(sentence: str, said_at: datetime) -> datetime | None:
@@ -19,6 +24,13 @@ def lapse_of(sentence: str, said_at: datetime, *, passes: bool) -> datetime | No
     if stays and (start := due_of(sentence, said_at)):
         ends.append(next_midnight(start + stays[0]))
     return max(ends, default=next_midnight(said_at + _UNDATED) if passes else None)
+
+
+def new_date_in(sentence: str, said_at: datetime) -> str:
+    """Of a sentence that moves a plan, the words for its new date. It may name the old one too."""
+    kept = _GIVEN_UP.sub("", sentence)
+    dates = _ahead(kept, said_at)
+    return kept[dates[-1].first : dates[-1].last] if dates else sentence
 
 
 def next_midnight(moment: datetime) -> datetime:

@@ -8,7 +8,7 @@ import regex
 
 from graphmem.core.owners import Owner
 from graphmem.db.values import fields
-from graphmem.extraction import corrections
+from graphmem.extraction import corrections, life_events
 from graphmem.extraction.corrections import Correction
 from graphmem.extraction.proposals import stands_in
 from graphmem.extraction.records import Claim, Extraction, Mention, Utterance
@@ -48,6 +48,16 @@ class Repairing:
         text = self._said.text
         if request := corrections.request_to_forget(text):
             return replace(self._analysis, repair=self._forgetting(request))
+        if ended := self._ended_by_events():
+            own = self._analysis.extraction
+            gone = {(each.subject, each.predicate, name_key(each.object)) for each in ended}
+            # "My dog Max died" reads as "my dog is Max" too.
+            kept = [
+                each
+                for each in own.claims
+                if (each.subject, each.predicate, name_key(each.object)) not in gone
+            ]
+            return self._with([*kept, *ended], own.entities, None)
         if correction := corrections.correction_in(text):
             if self._analysis.extraction.claims:
                 return self._restating(correction)
@@ -168,10 +178,29 @@ class Repairing:
             ]
         return _retracting(gone) if len({each["object"] for each in gone}) == 1 else None
 
+    def _ended_by_events(self) -> list[Claim]:
+        known = (
+            self._claims(predicates=life_events.predicates())
+            if life_events.events_in(self._said.text)
+            else []
+        )
+        held = {
+            (each["subject"], each["predicate"], each["object"]): life_events.Held(
+                Claim(**each), each["said_at"]
+            )
+            for each in reversed(known)
+            if each["holds"] and each["stance"] == "assert"
+        }
+        ended = life_events.ended_by_events(self._said, self._analysis.extraction, list(held.values()))
+        return list(dict.fromkeys(ended))
+
     def _ending(self, said: Sequence[str]) -> Analysis:
         """However it is put, the end of a habit names the habit."""
+        if not said:
+            return self._analysis
         own = self._analysis.extraction
-        asserted = {name_key(claim.object) for claim in own.claims if claim.stance == "assert"}
+        goes_on = [each for each in own.claims if each.stance == "assert" and each.predicate != "gave_up_on"]
+        asserted = {name_key(claim.object) for claim in goes_on}
         over = {name_key(claim.object) for claim in own.claims} - asserted
         habits = [
             each

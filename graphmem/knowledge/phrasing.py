@@ -3,12 +3,14 @@
 import regex
 
 from graphmem.text.inflection import infinitive, irregular
+from graphmem.text.predicates import RELATIVES
 
 _ADJECTIVE_WITH_PREPOSITION = regex.compile(
     r"(?:allergic|set|scheduled|born|based|married|located|interested|related|afraid|good|bad) "
     r"(?:to|in|on|of|at|for)"
 )
 _PRESENT_VERB = regex.compile(r"\w*[^sui\W]s|is")
+_PLURAL = {"children", "kids", "grandparents", "friends", *(f"{each}s" for each in RELATIVES)}
 
 
 def phrase(subject: str, predicate: str, value: str, negated: bool, *, is_field: bool = False) -> str:
@@ -22,6 +24,8 @@ def phrase(subject: str, predicate: str, value: str, negated: bool, *, is_field:
         return f"{'not true: ' if negated else ''}{subject} {words} {value}"
     elif not _PRESENT_VERB.fullmatch(verb):
         subject, verb, rest = f"{subject}'s {words}", "is", ""
-    if negated:
+    if subject in _PLURAL:
+        verb = "are" + " not" * negated if verb == "is" else "do not " * negated + infinitive(verb)
+    elif negated:
         verb = "is not" if verb == "is" else f"does not {infinitive(verb)}"
     return " ".join(part for part in (subject, verb, rest, value) if part)

@@ -260,7 +260,8 @@ def _candidate(row: dict[str, Any], scope: Scope) -> Candidate:
     if not message:
         return Candidate(**row)
     age, stated, statements = message.pop("age"), message.pop("facts"), message.pop("statements")
-    message |= {"tells": bool(statements), "passing": list(filter(None, statements))}
+    passing = list(filter(None, statements))
+    message |= {"tells": bool(statements), "passing": passing, "lasts": len(passing) < len(statements)}
     candidate = Candidate(**row, **message, facts={each["id"]: each["closed_at"] for each in stated})
     candidate.overtaken = [each["id"] for each in stated if each.get("overtaken")]
     candidate.conflict = any(each.get("conflict") for each in stated)

@@ -14,6 +14,7 @@ _NO_COUNT = regex.compile(
     r"\p{Lu}\w*[ -]?\d|\b(?:19|20)\d\d\b|\d-\w|\dth\b|\bold\b"
     r"|^\W?[\d.,]+ ?(?:k|euros?|dollars?|pounds?|won|만? ?원)?$"
 )
+RATE = r" (?:(?:an?|each|every) (?:hour|shift|morning|night|day|week|month|year)|per \w+)\b"
 
 
 def counted(phrase: str) -> str | None:
@@ -25,7 +26,7 @@ def counted(phrase: str) -> str | None:
 
 def subject_of(phrase: str) -> str:
     """The phrase without its number, so that "cat" is the same thing too."""
-    return " ".join(terms(regex.sub(r"(?<=\s)(?:마리|명|개|대)$", "", NUMBER.sub(" ", phrase))))
+    return " ".join(terms(regex.sub(rf"(?<=\s)(?:마리|명|개|대)$|{RATE}$", "", NUMBER.sub(" ", phrase))))
 
 
 def versioned(phrase: str) -> str | None:

@@ -251,3 +251,39 @@ def test_a_preference_added_by_hand_answers_a_question_that_asks_for_no_advice(r
 def test_the_verb_that_asks_is_no_keyword(ada, asking):
     ada.add("The dishwasher shows E24")
     assert "E24" not in ada.context(f"{asking} a sonnet about Saturn").text
+
+
+@pytest.mark.parametrize(
+    ("turns", "coming"),
+    [
+        (["We were supposed to fly to Rome in three weeks but the flight got cancelled"], []),
+        (["The trip to Lisbon next month is off"], []),
+        (["다음 주에 제주도 가려고 했는데 취소됐어"], []),
+        (["I was planning to visit Kyoto on 9 April"], ["04-09"]),
+        (
+            ["I have a dentist appointment on 3 March", "My dentist appointment got moved to 10 March"],
+            ["03-10"],
+        ),
+        (
+            ["I have a job interview on 3 March", "It's been pushed from 3 March to 5 March, the interview"],
+            ["03-05"],
+        ),
+        (["치과 예약 3월 3일에서 3월 5일로 미뤄졌어"], ["03-05"]),
+        (
+            ["I have a dentist appointment on 3 March", "My eye appointment got moved to 10 March"],
+            ["03-03", "03-10"],
+        ),
+    ],
+)
+def test_a_plan_that_is_off_or_moved_is_not_coming_up_on_its_old_day(real, turns, coming):
+    user = real.user(" ".join(turns))
+    for number, turn in enumerate(turns):
+        user.add(turn, at=START + timedelta(hours=number))
+    ahead = user.statements.upcoming(as_of=START + timedelta(days=1))
+    assert [f"{each.due:%m-%d}" for each in ahead] == coming
+
+
+def test_a_turn_that_also_says_something_lasting_is_only_partly_past(real):
+    user = real.user("partly")
+    user.add("I've got a nasty cold. I work nights at the depot.", at=START)
+    assert "[2025-01-01 user, partly past]" in user.context("Do I work nights at the depot?").text

@@ -11,7 +11,7 @@ from graphmem.text.dates import DateMention
 Tense = Literal["present", "progressive", "perfect", "past", "begun", "ended"]
 
 _OWN_CLAUSE = word_set("advcl ccomp relcl parataxis")
-_NEGATIONS = word_set("not n't never no neither nor hardly barely rarely seldom")
+_NEGATIONS = word_set("not n't never no neither nor")
 _SAME_IN_PAST = word_set("put set cut hurt read")
 
 

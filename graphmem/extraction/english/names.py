@@ -110,7 +110,7 @@ class NameFinder:
             if step := named[end] or self._link_length(sentence, named, end):
                 end += step
             else:
-                return end + _numbers_a_name(sentence.words[end])
+                return end + (_numbers_a_name(sentence.words[end]) or _ends_a_firm(sentence, i, end))
         return end
 
     def _link_length(self, sentence: Sentence, named: list[bool], i: int) -> int:
@@ -228,6 +228,15 @@ def _end_of_quoted_title(sentence: Sentence, i: int) -> int:
     content = [word for word in words if word.lower not in FUNCTION_WORDS and word.text[0].isalpha()]
     is_title = len(words) > 1 and content and not any(word.text.islower() for word in (words[0], *content))
     return words[-1].i + 1 if is_title else 0
+
+
+def _ends_a_firm(sentence: Sentence, start: int, i: int) -> bool:
+    """ "At McDonald's" owns nothing that follows, so the ending is part of the name."""
+    following = sentence.words[i + 1 : i + 2]
+    owns = any(word.tag[:2] in ("NN", "JJ", "CD", "VB") and not word.date for word in following)
+    is_a_place = sentence.lower(start - 1) in ("at", "for") and sentence.words[i - 1].label != "PERSON"
+    is_a_workplace = sentence.lower(start - 1) == "at" and sentence.lower(start - 2).startswith("work")
+    return sentence.words[i].tag == "POS" and not owns and (is_a_place or is_a_workplace)
 
 
 def _numbers_a_name(word: Word) -> bool:

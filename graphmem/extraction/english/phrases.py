@@ -9,6 +9,7 @@ from graphmem.extraction.english.morphology import Dictionary, gerund, singular
 from graphmem.extraction.english.names import PRONOUNS
 from graphmem.extraction.english.words import Name, Sentence, Word, word_set
 from graphmem.extraction.vocabulary import Lexicon
+from graphmem.text.counts import RATE
 
 TASTES = word_set("likes dislikes prefers interested_in afraid_of")
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "poss", "quantmod")
@@ -62,7 +63,7 @@ class Phrases:
         found = {
             text: Item(word, text, lacking or word in contrasts)
             for word in members + contrasts
-            if word not in given and (text := self.noun(sentence, word))
+            if word not in given and (text := _with_its_rate(sentence, word, self.noun(sentence, word)))
         }
         return list(found.values())
 
@@ -226,6 +227,12 @@ class Phrases:
     def _only_trails(self, word: Word) -> bool:
         is_mark = word.tag in (".", ",", ":", "CC", "''", "IN", "HYPH", "NFP")
         return is_mark or word.lower in _TRAILING or word.lower in self._lexicon.fillers
+
+
+def _with_its_rate(sentence: Sentence, head: Word, noun: str | None) -> str | None:
+    """ "Four coffees" is not whole without "a day"."""
+    rated = noun and head.first("nummod") and re.search(re.escape(noun) + RATE, sentence.text)
+    return rated[0] if rated else noun
 
 
 def _name_before(sentence: Sentence, role: Word) -> list[Name]:

@@ -115,7 +115,9 @@ def _slot(statement: Statement, thing: Word | None, old: list[Item], new: Item) 
     if clause.lemma in _MOVE_HOUSE and activity != "uses":
         is_place = statement.could_be_name(new) and (not old or statement.could_be_name(old[0]))
         return _Slot("lives_in") if is_place else None
-    if clause.lemma == "switch" or (clause.lemma in _CHANGE_TOOL and (activity or new.name)):
+    if clause.lemma in ("switch", *_CHANGE_TOOL) and (
+        activity or new.name or (clause.lemma == "switch" and old)
+    ):
         return _Slot(activity or "uses")
     return None
 

@@ -7,12 +7,12 @@ import regex
 
 from graphmem.core.ids import derived_id
 from graphmem.extraction.own_words import own_sentences
-from graphmem.extraction.passing import due_of, lapse_of
+from graphmem.extraction.passing import due_of, lapse_of, new_date_in
 from graphmem.extraction.records import USER, Utterance
 from graphmem.inference.classifier import Labels, classifier, labels_of
 from graphmem.inference.embedding import Embedder, Vector
 from graphmem.kinds.statements.records import STATEMENT_KINDS, Statement, StatementKind
-from graphmem.kinds.statements.replacement import ASPECTS
+from graphmem.kinds.statements.replacement import ASPECTS, CLOSING
 from graphmem.messages.records import WRITTEN_BY_A_MODEL, Source
 from graphmem.text.dates import find_dates
 from graphmem.text.secrets import MASK
@@ -49,6 +49,10 @@ class Found:
     traits: list[str]
     vector: Vector
     subjects: Labels
+
+    @property
+    def closes_another(self) -> bool:
+        return not CLOSING.isdisjoint(self.traits)
 
 
 def find(embedder: Embedder, said: Sequence[Utterance], *, is_shared: bool = False) -> list[Found]:
@@ -104,6 +108,7 @@ def dated(statement: Statement, labels: Labels) -> Statement:
     is_ahead = statement.kind == "personal" and any(each.period.start > at for each in find_dates(text, at))
     if not (statement.kind == "plan" or passes or is_ahead) or labels["ends"] > _SURE:
         return statement
+    text = new_date_in(text, at) if _moves(statement.kind, labels) else text
     due = due_of(text, at) if statement.kind == "plan" or is_ahead else None
     return statement.model_copy(update={"due": due, "valid_to": lapse_of(text, at, passes=passes)})
 
@@ -124,7 +129,13 @@ def subjects_of(text: str, embedder: Embedder, vector: Vector) -> Labels:
 
 def traits_of(kind: StatementKind, labels: Labels) -> list[str]:
     asked = [*ASPECTS, "topical", "forbids", "all"] if kind == "instruction" else []
-    return [name for name in asked if labels[name] > _LEAST_LIKELY] + ["ends"] * (labels["ends"] > _SURE)
+    closes = ["ends"] * (labels["ends"] > _SURE) + ["moves"] * _moves(kind, labels)
+    return [name for name in asked if labels[name] > _LEAST_LIKELY] + closes
+
+
+def _moves(kind: StatementKind, labels: Labels) -> bool:
+    """It gives an earlier plan a new date."""
+    return kind == "plan" and labels["moves"] > _SURE >= labels["ends"]
 
 
 def _kind_of(labels: Labels, least: float) -> StatementKind | None:

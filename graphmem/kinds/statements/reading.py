@@ -68,7 +68,7 @@ def backfill(services: Services, owner: Owner, after: str = "") -> None:
 
 
 def calibrations_for(backend: Backend, found: Sequence[Found]) -> dict[str, Calibration]:
-    languages = {language_of(each.statement.text) for each in found if "ends" in each.traits}
+    languages = {language_of(each.statement.text) for each in found if each.closes_another}
     return {language: backend.calibration(backend.topic_embedder(), language) for language in languages}
 
 

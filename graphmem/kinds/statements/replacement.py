@@ -9,6 +9,8 @@ from graphmem.text.terms import terms
 
 ASPECTS = ("language", "length", "layout", "tone", "address", "units", "emoji", "code_language", "level")
 """What a reply can have only one of. The classifier tells which of them an instruction sets."""
+CLOSING = frozenset({"ends", "moves"})
+"""The traits by which a statement that is no instruction closes an earlier one."""
 _CONDITION = regex.compile(
     r"\b(?:when(?:ever)?|if|(?:any|every) ?time)\b[^,;:]+|^\W*(?:for|in|on|with)\b[^,;:]+(?=[,;:])"
     r"|\bfor\b[^,;:]+$|^.+?(?:때[는엔도]?|땐|[으하보되]면|경우[에엔]?는?)\s"
@@ -53,6 +55,9 @@ def endings(
         rivals = [old for old in holding if old.scope == new.scope and old.wording != new.wording]
         if "ends" in new.traits:
             gone = _cancelled(rivals, new, closeness)
+        elif "moves" in new.traits:
+            plans = _cancelled([old for old in rivals if old.kind == "plan"], new, closeness)
+            gone = sorted(plans, key=lambda old: closeness(old, new))[-1:]
         else:
             gone = [old for old in rivals if old.kind == new.kind == "instruction" and _replaces(new, old)]
         ended |= {old.id: new for old in gone}

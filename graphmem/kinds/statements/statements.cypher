@@ -63,7 +63,7 @@ MATCH (s:GraphMem {owner: $owner, kind: 'statement'})<-[:PART_OF]-(c)
 WHERE s.retracted_at IS NULL
   AND ($latest = [] OR s.uid IN $latest OR s.category = 'instruction' OR (s.ended_by IS NULL AND NOT 'ends' IN s.traits))
 WITH collect([s, c]) AS pairs,
-     collect(CASE WHEN 'ends' IN s.traits THEN [term IN split(c.terms, ' ') WHERE NOT term IN $common] END) AS lists
+     collect(CASE WHEN 'ends' IN s.traits OR 'moves' IN s.traits THEN [term IN split(c.terms, ' ') WHERE NOT term IN $common] END) AS lists
 WITH pairs, reduce(every = [], some IN lists | every + some) AS named
 UNWIND pairs AS pair
 WITH pair[0] AS s, pair[1] AS c, named

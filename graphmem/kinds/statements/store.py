@@ -74,7 +74,7 @@ def add(locked: Locked, found: Sequence[Found], calibrations: Mapping[str, Calib
     new = set(locked.tx.column("statements.create", owner_uid=locked.owner.uid, statements=rows))
     chunks.write(locked, [_chunk(each) for each in found if each.statement.id in new])
     latest = locked.state.get("last_ending_at", 0)
-    ending = [microseconds(each.statement.at) for each in found if "ends" in each.traits]
+    ending = [microseconds(each.statement.at) for each in found if each.closes_another]
     if ending:
         scales = {f"topic_scale_{language}": list(each) for language, each in calibrations.items()}
         locked.update(last_ending_at=max(latest, *ending), **scales)

@@ -53,6 +53,8 @@ class Candidate:
     """Its speaker asked for it to be forgotten."""
     passing: Sequence[tuple[str | None, int | None]] = ()
     """For each plan or passing state in it: its day, and when it is over."""
+    lasts: bool = False
+    """It holds a statement that does not pass."""
 
     role: str | None = None
     speaker: str | None = None
@@ -87,7 +89,8 @@ class Candidate:
     def when(self, moment: int) -> str:
         days = " and ".join(sorted({day for day, _ in self.passing if day}))
         is_over = bool(self.passing) and all(end and end <= moment for _, end in self.passing)
-        return ", ".join([f"for {days}"] * bool(days) + ["now past"] * is_over)
+        past = "partly past" if self.lasts and not days else "now past"
+        return ", ".join([f"for {days}"] * bool(days) + [past] * is_over)
 
     def closed_facts(self, moment: int) -> list[str]:
         """The facts that make it outdated at that moment: a message's, or the fact itself."""

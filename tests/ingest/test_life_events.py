@@ -1,0 +1,73 @@
+"""What ends a fact without repeating it."""
+
+import pytest
+
+from tests.support import triples, utc
+
+BEFORE, AFTER = utc("2025-01-10"), utc("2025-06-18")
+
+
+def holding(user, first, then):
+    user.add(first, at=BEFORE)
+    before = {each.text for each in user.facts.list()}
+    user.add(then, at=AFTER)
+    return before, {each.text for each in user.facts.list()}
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "ended"),
+    [
+        ("My girlfriend is Mia", "Mia and I broke up", {"user's girlfriend is Mia"}),
+        ("My girlfriend is Mia", "my girlfriend dumped me", {"user's girlfriend is Mia"}),
+        ("I'm dating Tom", "We split up last month", {"user dates Tom"}),
+        ("My wife is Jo. I'm married.", "Jo and I got divorced", {"user's wife is Jo", "user is married"}),
+        ("내 여자친구 이름은 민지야", "민지랑 헤어졌어", {"user's girlfriend is 민지"}),
+        ("I have a dog called Max", "We had to put our dog down", {"user's dog is Max", "user has dog"}),
+        ("My cat is called Tofu", "My cat Tofu died this morning", {"user's cat is Tofu"}),
+        ("My dog is Rex. My cat is Tofu.", "Rex died. Tofu keeps looking for him.", {"user's dog is Rex"}),
+        ("우리 강아지 이름은 초코야", "초코가 어제 무지개다리 건넜어", {"user's dog is 초코"}),
+        ("My father Piet lives in Ghent", "Dad died in May", {"Piet lives in Ghent"}),
+        ("My wife Sara is pregnant", "Sara had the baby!", {"Sara is pregnant"}),
+        ("I'm vegetarian", "I've started eating meat again", {"user's diet is vegetarian"}),
+        ("I'm learning Spanish", "I gave up on Spanish", {"user learns Spanish"}),
+        ("My girlfriend is Mia", "My sister broke up with her boyfriend", set()),
+        ("My girlfriend is Mia", "Sam and I broke up", set()),
+        ("My girlfriend is Mia", "Mia and I split a pizza", set()),
+        ("My wife is Jo", "I got divorced in 2012", set()),
+        ("I have a dog called Max", "Max nearly died last week", set()),
+        ("I have a dog called Max", "My phone died while I was walking Max", set()),
+        ("I have a dog called Max", "My dog Bruno died", set()),
+        ("My wife is Jo", "My first wife died of cancer", set()),
+        ("My father Piet lives in Ghent", "Piet's best friend died", set()),
+        ("My cat is called Tofu. My cat is called Miso.", "my cat died", set()),
+        ("My wife Sara is pregnant", "My sister had her baby", set()),
+        ("I'm vegetarian", "My kids eat meat so I cook it for them", set()),
+    ],
+)
+def test_an_event_ends_the_facts_of_whom_it_befell(alice, first, then, ended):
+    before, after = holding(alice, first, then)
+    assert before and before - after == ended
+    assert {each.text for each in alice.facts.list(as_of="2025-03-01")} >= before
+
+
+def test_a_former_partner_leaves_the_profile_and_forgetting_the_news_brings_them_back(alice):
+    alice.add("My girlfriend is Mia", at=BEFORE)
+    [news] = alice.add("Mia and I broke up", at=AFTER).messages
+    assert "Mia" not in alice.context("What is 17 times 23?").text
+    alice.forget(news.id)
+    assert triples(alice.facts.list()) == [("user", "girlfriend", "Mia")]
+
+
+@pytest.mark.parametrize(
+    ("then", "dose"),
+    [
+        ("I'm on 40mg of citalopram now", 40),
+        ("my doctor upped my citalopram to 40mg", 40),
+        ("My sister is on 40mg of citalopram now", 20),
+        ("Should I go up to 40mg of citalopram?", 20),
+    ],
+)
+def test_a_new_dose_replaces_the_speakers_own(alice, then, dose):
+    holding(alice, "I take 20mg of citalopram. I take 5mg of ramipril.", then)
+    taken = {each.object for each in alice.facts.list(predicate="takes") if each.subject == "user"}
+    assert taken == {f"{dose}mg of citalopram", "5mg of ramipril"}
