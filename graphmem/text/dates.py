@@ -320,7 +320,7 @@ def _korean_rules() -> list[_Rule]:
             lambda m, c: c.latest(_unit(m[2]), _count(m[1]), "for"),
         ),
     ]
-    word_end = r"(?=\W|$|[에은는이가을를도의만엔쯤초말밤]|부터|까지|였|예요|입니|야|아침|저녁)"
+    word_end = r"(?=\W|$|[에은는이가을를도의만엔쯤초말밤]|으?로|인데|부터|까지|였|예요|입니|야|아침|저녁)"
     return [(re.compile(rf"(?<!\w)(?:{rule}){word_end}"), read) for rule, read in rules]
 
 

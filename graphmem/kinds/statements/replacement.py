@@ -17,6 +17,7 @@ _CONDITION = regex.compile(
     r"|^(?:\S+ ){0,2}\p{Hangul}+[은는엔]\s",
     regex.IGNORECASE,
 )
+_COMPOUND = regex.compile(r"(?i)(?<=\b(?:my|our|the|an?) )\p{Latin}+ \p{Latin}+")
 _NEAR = 0.7
 _SAME = 0.6
 _SAME_TOPIC = 0.75
@@ -68,7 +69,7 @@ def endings(
 def _cancelled(rivals: list[Said], new: Said, closeness: Callable[[Said, Said], float]) -> list[Said]:
     if new.kind != "instruction":
         others = [old for old in rivals if old.kind != "instruction" and old.subject & new.subject]
-        return [old for old in others if closeness(old, new) > _NEAR]
+        return [old for old in others if closeness(old, new) > _NEAR and not _is_another_plan(old, new)]
     rules = [old for old in rivals if old.kind == "instruction"]
     named = new.subject | new.topic
 
@@ -82,6 +83,15 @@ def _cancelled(rivals: list[Said], new: Said, closeness: Callable[[Said, Said], 
     if best is None or match(best) < _NEAR:
         return []
     return [old for old in rules if match(old) > 0.9 * match(best)]
+
+
+def _is_another_plan(old: Said, new: Said) -> bool:
+    """An "eye appointment" is near a "dentist appointment", but the word that narrows it differs."""
+    before, now = (
+        {pair[1]: pair[0] for pair in map(terms, _COMPOUND.findall(each.text)) if len(pair) == 2}
+        for each in (old, new)
+    )
+    return old.kind == "plan" and any(before.get(noun, word) != word for noun, word in now.items())
 
 
 def _replaces(new: Said, old: Said) -> bool:
