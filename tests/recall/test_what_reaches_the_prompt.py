@@ -287,3 +287,14 @@ def test_a_turn_that_also_says_something_lasting_is_only_partly_past(real):
     user = real.user("partly")
     user.add("I've got a nasty cold. I work nights at the depot.", at=START)
     assert "[2025-01-01 user, partly past]" in user.context("Do I work nights at the depot?").text
+
+
+def test_an_ending_closes_nothing_that_only_shares_a_word_with_it(real):
+    user = real.user("sharing")
+    kept = [
+        "I prefer plant-based food and do not buy any animal products for the house.",
+        "I volunteer at an animal shelter near the old station most Sunday mornings with my niece.",
+    ]
+    user.add(kept, at=START)
+    user.add("We have called off the summer visit to the animal park because of the ticket prices.")
+    assert set(kept) <= set(texts(user.statements.list()))

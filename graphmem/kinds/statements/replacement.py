@@ -19,8 +19,11 @@ _CONDITION = regex.compile(
 )
 _COMPOUND = regex.compile(r"(?i)(?<=\b(?:my|our|the|an?) )\p{Latin}+ \p{Latin}+")
 _NEAR = 0.7
+_NEARLY_BEST = 0.9
 _SAME = 0.6
 _SAME_TOPIC = 0.75
+_SAME_MATTER = 0.25
+"""Two long sentences share a word by chance."""
 
 
 @dataclass(eq=False)
@@ -58,7 +61,8 @@ def endings(
             gone = _cancelled(rivals, new, closeness)
         elif "moves" in new.traits:
             plans = _cancelled([old for old in rivals if old.kind == "plan"], new, closeness)
-            gone = sorted(plans, key=lambda old: closeness(old, new))[-1:]
+            nearest = max((closeness(old, new) for old in plans), default=0.0)
+            gone = [old for old in plans if closeness(old, new) > _NEARLY_BEST * nearest]
         else:
             gone = [old for old in rivals if old.kind == new.kind == "instruction" and _replaces(new, old)]
         ended |= {old.id: new for old in gone}
@@ -68,7 +72,12 @@ def endings(
 
 def _cancelled(rivals: list[Said], new: Said, closeness: Callable[[Said, Said], float]) -> list[Said]:
     if new.kind != "instruction":
-        others = [old for old in rivals if old.kind != "instruction" and old.subject & new.subject]
+        spared = ("instruction", "preference") if new.kind == "plan" else ("instruction",)
+        others = [
+            old
+            for old in rivals
+            if old.kind not in spared and _overlap(old.subject, new.subject) >= _SAME_MATTER
+        ]
         return [old for old in others if closeness(old, new) > _NEAR and not _is_another_plan(old, new)]
     rules = [old for old in rivals if old.kind == "instruction"]
     named = new.subject | new.topic
@@ -82,7 +91,7 @@ def _cancelled(rivals: list[Said], new: Said, closeness: Callable[[Said, Said], 
         return rules
     if best is None or match(best) < _NEAR:
         return []
-    return [old for old in rules if match(old) > 0.9 * match(best)]
+    return [old for old in rules if match(old) > _NEARLY_BEST * match(best)]
 
 
 def _is_another_plan(old: Said, new: Said) -> bool:

@@ -145,7 +145,8 @@ def settle(locked: Locked, latest: Collection[str] = ()) -> None:
             uid,
             node["text"],
             node["category"],
-            node["traits"],
+            # A plan that was moved earlier has closed the old one already.
+            [each for each in node["traits"] if each != "moves" or not latest or uid in latest],
             node["wording"],
             # A space's instructions are the team's, so one member's can replace another's.
             (node.get("project"), None if node["category"] == "instruction" else node.get("speaker")),
