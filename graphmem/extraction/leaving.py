@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from graphmem.extraction.own_words import own_sentences
-from graphmem.extraction.records import Claim, Extraction, Utterance
+from graphmem.extraction.records import Claim, Extraction, Utterance, triple_of
 from graphmem.text.names import name_key
 from graphmem.text.predicates import PERSONAL, is_among
 
@@ -38,7 +38,7 @@ def with_endings(message: Utterance, found: Extraction, known: Sequence[Claim]) 
     """`known` are claims that held when it was said."""
     claims = list(found.claims)
     for claim in _endings(message, found, known):
-        if not any(_slot(each) == _slot(claim) for each in claims):
+        if not any(triple_of(each) == triple_of(claim) for each in claims):
             claims.append(claim)
     return found.model_copy(update={"claims": tuple(claims)})
 
@@ -51,7 +51,3 @@ def _endings(message: Utterance, found: Extraction, known: Sequence[Claim]) -> I
             yield Claim(subject=held.subject, predicate=held.predicate, object=held.object, stance="end")
             if new := left[key]:
                 yield Claim(subject=held.subject, predicate=held.predicate, object=new)
-
-
-def _slot(claim: Claim) -> tuple[str, str, str]:
-    return claim.subject, claim.predicate, name_key(claim.object)

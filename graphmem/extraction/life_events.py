@@ -13,7 +13,7 @@ import regex
 from graphmem.extraction.own_words import own_sentences
 from graphmem.extraction.records import Claim, Extraction, Utterance
 from graphmem.extraction.vocabulary import load_vocabulary
-from graphmem.inference.classifier import classifier
+from graphmem.inference.classifier import event_in
 from graphmem.text.dates import find_dates
 from graphmem.text.predicates import HABITS, LASTING
 
@@ -46,9 +46,10 @@ class _Bond(NamedTuple):
 
 def events_in(text: str) -> list[str]:
     """The sentences that speak of such an event, whoever it befell."""
-    events = classifier("events")
     return [
-        each for each in own_sentences(text) if len(each) <= _LONGEST and events(each)["touches"] > _POSSIBLE
+        each
+        for each in own_sentences(text)
+        if len(each) <= _LONGEST and event_in(each)["touches"] > _POSSIBLE
     ]
 
 
@@ -76,7 +77,7 @@ def ended_by_events(message: Utterance, found: Extraction, known: Sequence[Held]
 
 
 def _event_of(sentence: str) -> str | None:
-    likely = classifier("events")(sentence)
+    likely = event_in(sentence)
     return next(
         (each for each in ("parted", "died", "gave_birth", "eats_meat") if likely[each] > _SURE), None
     )

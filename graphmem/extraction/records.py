@@ -6,6 +6,7 @@ from typing import Literal, Protocol, runtime_checkable
 
 from graphmem.core.records import Frozen
 from graphmem.messages.records import Message
+from graphmem.text.names import name_key
 
 USER = "user"
 """The subject that stands for the memory's owner."""
@@ -67,3 +68,8 @@ class Extractor(Protocol):
     def extract(self, messages: Sequence[Utterance]) -> list[Extraction]:
         """One extraction for each message, in order."""
         ...
+
+
+def triple_of(claim: Claim) -> tuple[str, str, str]:
+    """Equal for claims on one fact, whatever their stance."""
+    return claim.subject, claim.predicate, name_key(claim.object)

@@ -85,3 +85,9 @@ def labels_of(sentence: str) -> Labels:
 def change_in(sentence: str) -> Labels:
     """Whether it "replaces" a value, "adds" one, leaves that "unsettled", or only "states" something."""
     return classifier("changes")(sentence)
+
+
+@cache_of_words(2048)
+def event_in(sentence: str) -> Labels:
+    """Whether it "touches" on a parting, a death or a birth, and which. Several steps ask about each."""
+    return classifier("events")(sentence)

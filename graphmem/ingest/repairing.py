@@ -11,7 +11,7 @@ from graphmem.db.values import fields
 from graphmem.extraction import corrections, life_events
 from graphmem.extraction.corrections import Correction
 from graphmem.extraction.proposals import stands_in
-from graphmem.extraction.records import Claim, Extraction, Mention, Utterance
+from graphmem.extraction.records import Claim, Extraction, Mention, Utterance, triple_of
 from graphmem.inference.classifier import labels_of
 from graphmem.ingest.analysis import revised
 from graphmem.ingest.hearing import utterance_of
@@ -49,14 +49,9 @@ class Repairing:
         if request := corrections.request_to_forget(text):
             return replace(self._analysis, repair=self._forgetting(request))
         if ended := self._ended_by_events():
-            own = self._analysis.extraction
-            gone = {(each.subject, each.predicate, name_key(each.object)) for each in ended}
+            own, gone = self._analysis.extraction, set(map(triple_of, ended))
             # "My dog Max died" reads as "my dog is Max" too.
-            kept = [
-                each
-                for each in own.claims
-                if (each.subject, each.predicate, name_key(each.object)) not in gone
-            ]
+            kept = [each for each in own.claims if triple_of(each) not in gone]
             return self._with([*kept, *ended], own.entities, None)
         if correction := corrections.correction_in(text):
             if self._analysis.extraction.claims:
@@ -179,11 +174,9 @@ class Repairing:
         return _retracting(gone) if len({each["object"] for each in gone}) == 1 else None
 
     def _ended_by_events(self) -> list[Claim]:
-        known = (
-            self._claims(predicates=life_events.predicates())
-            if life_events.events_in(self._said.text)
-            else []
-        )
+        if not life_events.events_in(self._said.text):
+            return []
+        known = self._claims(predicates=life_events.predicates())
         held = {
             (each["subject"], each["predicate"], each["object"]): life_events.Held(
                 Claim(**each), each["said_at"]
