@@ -12,7 +12,7 @@ from graphmem.local.server import LocalServer
 
 _ROUNDS = 2
 _OPEN = """
-import json, sys, time
+import itertools, json, sys, time
 from graphmem import GraphMemory
 memory = GraphMemory(path=sys.argv[1])
 user = memory.user("u")
@@ -36,16 +36,19 @@ memory.close()
 _FIRST_CALLS = (
     _OPEN
     + """
+TOWNS = ["Oslo", "Riga", "Bern", "Graz", "Lyon", "Pisa", "Cork", "Bonn"]
 exec(sys.argv[2])
 times = {"add": [], "context": []}
-for town in ["Oslo", "Riga", "Bern", "Graz", "Lyon", "Pisa", "Cork", "Bonn"] * 4:
+for friend, town in itertools.product(["Eva", "Omar", "Ines", "Hugo"], TOWNS):
     start = time.perf_counter()
-    user.add(f"My friend Eva lives in {town}, and I like the cafes there.", session="s")
+    user.add(f"My friend {friend} lives in {town}, and I like the cafes there.", session="s")
     middle = time.perf_counter()
     user.context(f"Who do I know in {town}?")
     times["add"].append(middle - start)
     times["context"].append(time.perf_counter() - middle)
 print(json.dumps(times))
+user.erase()  # Or the next run's turns would all be repeats, which take a second search.
+user.add("I live in Ghent, and my brother Tom works at Globex.", session="s")
 memory.close()
 """
 )
