@@ -26,7 +26,8 @@ _POM = """<project>
 def jars(group: str, artifact: str, version: str, *, title: str, java_home: Path) -> Path:
     """A folder with an artifact's jar and all that it needs to run.
 
-    `java_home` runs conda-forge's Maven when there is no `mvn` on PATH.
+    conda-forge's Maven goes first, on `java_home`: the 3.8 that distributions ship takes three times as long.
+    The machine's own may have certificates or a way out that it lacks.
     """
 
     def fill(job: Job) -> None:
@@ -34,12 +35,15 @@ def jars(group: str, artifact: str, version: str, *, title: str, java_home: Path
         (job.staging / "pom.xml").write_text(pom, encoding="utf-8")
         environment = java_environment()
         environment["MAVEN_OPTS"] = f"-XX:TieredStopAtLevel=1 {environment.get('MAVEN_OPTS', '')}"
-        mvn = shutil.which("mvn")
-        if mvn is None:
-            mvn = _conda_maven()
-            environment["JAVA_HOME"] = str(java_home)
-            environment["MAVEN_OPTS"] = f"{_trust_options(job.staging)} {environment['MAVEN_OPTS']}"
-        _copy_dependencies(mvn, environment, job, title)
+        options = f"{_trust_options(job.staging)} {environment['MAVEN_OPTS']}"
+        ours = environment | {"JAVA_HOME": str(java_home), "MAVEN_OPTS": options}
+        installed = shutil.which("mvn")
+        try:
+            _copy_dependencies([_conda_maven(), *_settings_of(installed)], ours, job, title)
+        except SetupError:
+            if installed is None:
+                raise
+            _copy_dependencies([installed], environment, job, title)
 
     return fetch_once(f"{artifact}-{version}", title, fill) / "lib"
 
@@ -58,9 +62,15 @@ def _conda_maven() -> str:
     raise SetupError(f"There is no mvn that can be run in {folder}. Install Maven and put it on PATH.")
 
 
-def _copy_dependencies(mvn: str, environment: dict[str, str], job: Job, title: str) -> None:
+def _settings_of(mvn: str | None) -> list[str]:
+    """An installed Maven's own settings may name the machine's mirror."""
+    found = Path(mvn).resolve().parents[1].glob("conf/settings.xml") if mvn else ()
+    return [word for file in found for word in ("--global-settings", str(file))]
+
+
+def _copy_dependencies(mvn: list[str], environment: dict[str, str], job: Job, title: str) -> None:
     command = [
-        mvn,
+        *mvn,
         "--batch-mode",
         "--strict-checksums",
         "--update-snapshots",  # Or Maven would remember a failed download for a day.

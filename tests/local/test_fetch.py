@@ -222,3 +222,21 @@ def test_conda_forges_maven_obeys_settings_xml_and_its_failure_is_one_line(mirro
         assert not (cache_dir() / "test-absent-1").exists()
     finally:
         shutil.rmtree(cache_dir() / "partial" / "test-absent-1", ignore_errors=True)
+
+
+def test_an_installed_maven_lends_its_mirror_and_takes_over_when_ours_fails(mirror, tmp_path, monkeypatch):
+    java, home = java_home((21, 25)), tmp_path / "maven"
+    for folder in ("bin", "conf"):
+        (home / folder).mkdir(parents=True)
+    (home / "conf" / "settings.xml").write_text(
+        f"<settings><mirrors><mirror><id>site</id><url>{mirror.url}</url><mirrorOf>*</mirrorOf></mirror></mirrors></settings>"
+    )
+    (home / "bin" / "mvn").write_text("#!/bin/sh\nmkdir lib && cp ../../downloads/maven.log lib\n")
+    (home / "bin" / "mvn").chmod(0o755)
+    monkeypatch.setenv("MAVEN_OPTS", f"-Duser.home={tmp_path}")
+    monkeypatch.setenv("PATH", f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    try:
+        lib = maven.jars("graphmem", "test-installed", "1", title="a jar", java_home=java)
+        assert f"in site ({mirror.url}" in (lib / "maven.log").read_text()
+    finally:
+        shutil.rmtree(cache_dir() / "test-installed-1", ignore_errors=True)
