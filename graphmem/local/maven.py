@@ -64,7 +64,7 @@ def _conda_maven() -> str:
 
 def _settings_of(mvn: str | None) -> list[str]:
     """An installed Maven's own settings may name the machine's mirror."""
-    found = Path(mvn).resolve().parents[1].glob("conf/settings.xml") if mvn else ()
+    found = Path(mvn).resolve().parent.parent.glob("conf/settings.xml") if mvn else ()
     return [word for file in found for word in ("--global-settings", str(file))]
 
 
