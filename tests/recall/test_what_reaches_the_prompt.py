@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, HumanMessage
 
 from graphmem import GraphMemory, InvalidInput
 from graphmem.api.agent_tools import AskWhy, SearchMemory, ToolScope
+from graphmem.demo.story import STORIES
 from graphmem.langgraph import recall_node
 from tests.support import texts, utc
 
@@ -298,3 +299,13 @@ def test_an_ending_closes_nothing_that_only_shares_a_word_with_it(real):
     user.add(kept, at=START)
     user.add("We have called off the summer visit to the animal park because of the ticket prices.")
     assert set(kept) <= set(texts(user.statements.list()))
+
+
+def test_advice_brings_what_the_user_is_like_and_little_of_their_chatter(real):
+    story, user = STORIES["en"], real.user("hobbyist")
+    user.add(story.chatter, session="chatter", at="2025-08-01")
+    user.add(story.preference, session="march", at="2025-03-05")
+    shown = texts(user.context(story.request).hits)
+    assert shown[0] == story.preference
+    assert len(shown) <= 5
+    assert "Any good books about sourdough?" in texts(user.context("Recommend a sourdough book").hits)

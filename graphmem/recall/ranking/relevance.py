@@ -84,6 +84,8 @@ def of_memory(
         "tells": float(each.candidate.tells),
         "unasked_reply": own.is_reply * (1 - question.intent["answer"]),
         "through_an_entity": float(bool(each.via and each.via.entity)),
+        # Advice draws on what the user is like, and hardly on what they once asked about a nearby topic.
+        "chatter": question.intent["advice"] * (own.in_chat and not own.tells and not own.terms),
     }
     if own.closeness is not None:
         features |= {"closeness": own.closeness, "topic": max(topic, 0.0)}
