@@ -309,3 +309,14 @@ def test_advice_brings_what_the_user_is_like_and_little_of_their_chatter(real):
     assert shown[0] == story.preference
     assert len(shown) <= 5
     assert "Any good books about sourdough?" in texts(user.context("Recommend a sourdough book").hits)
+
+
+def test_why_finds_a_decision_that_is_asked_for_in_other_words_or_by_a_word_deep_in_it(real):
+    decisions = real.user("shop").decisions
+    decisions.record("Require two reviewers for schema migrations", reasoning="One dropped a column")
+    trial = decisions.record("Give new customers a free trial of fourteen days", reasoning="Few buy later")
+    long = "The talks went on for a long while and touched on many things. " * 12
+    deep = decisions.record("Renew the lease", reasoning=f"{long}Brightwater agreed.")
+    assert decisions.why("Why does the evaluation period last two weeks?")[0].id == trial.id
+    assert decisions.why("Why Brightwater?")[0].id == deep.id
+    assert decisions.why("Why do cats purr?") == []

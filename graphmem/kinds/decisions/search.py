@@ -1,5 +1,7 @@
 """Finding the decisions that answer a question."""
 
+from typing import NamedTuple
+
 import numpy as np
 import regex
 
@@ -20,24 +22,60 @@ _SAME_MATTER = 0.8
 _KEYWORDS_KEPT = 0.15
 _BY_KEYWORDS = ("keywords", "terms", "brings_up", "opens_with")
 _NAMES_AN_ALTERNATIVE = 3.0
+_BY_TOPIC = 8.0
+_LONGEST_READ = 600
+
+
+class _Match(NamedTuple):
+    decision: Decision
+    score: float
+    relevance: float
+    is_named: bool
+    """The text names one of its alternatives."""
 
 
 def matching(backend: Backend, scope: Scope, text: str, k: int, floor: float = 0.0) -> list[Decision]:
+    found = _with_topic(backend, text, _recalled(backend, scope, text, max(k, _CANDIDATES)))
+    return _best([each for each in found if each.is_named or each.relevance >= floor], k)
+
+
+def _best(found: list[_Match], k: int) -> list[Decision]:
+    return [each.decision for each in sorted(found, key=lambda each: -each.score)[:k]]
+
+
+def _recalled(backend: Backend, scope: Scope, text: str, count: int) -> list[_Match]:
     """Among a few dozen decisions any shared word looks rare, so keywords count for less than in recall."""
     asked = set(terms(text))
-    scored = []
-    for hit in recall(backend, scope, text, max(k, _CANDIDATES), Method(hops=0, asks_memory=True)):
+    found = []
+    for hit in recall(backend, scope, text, count, Method(hops=0, asks_memory=True)):
         if isinstance(hit.record, Decision):
             named = any(words and words <= asked for words in map(set, map(terms, hit.record.alternatives)))
             parts = hit.explanation
             by_keywords = sum(parts.get(part, 0.0) for part in _BY_KEYWORDS)
             # A decision is a session of its own, so its keywords count in that part too.
             by_keywords += FITTED.ranking["session_match"] * parts.get("keywords", 0.0)
-            discount = (1 - _KEYWORDS_KEPT) * by_keywords
-            if named or hit.relevance >= floor:
-                found = hit.record.model_copy(update={"space": hit.space})
-                scored.append((hit.score - discount + named * _NAMES_AN_ALTERNATIVE, found))
-    return [decision for _, decision in sorted(scored, key=lambda each: -each[0])[:k]]
+            score = hit.score - (1 - _KEYWORDS_KEPT) * by_keywords + named * _NAMES_AN_ALTERNATIVE
+            found.append(
+                _Match(hit.record.model_copy(update={"space": hit.space}), score, hit.relevance, named)
+            )
+    return found
+
+
+def _with_topic(backend: Backend, text: str, found: list[_Match]) -> list[_Match]:
+    """People ask about a decision in other words than its own, which the topic encoder sees through best."""
+    embedder = backend.topic_embedder()
+    if not found or embedder is backend.embedder() or language_of(text) != "en":
+        return found
+    scale, asked = backend.calibration(embedder, "en"), np.array(embedder.query(text))
+    wordings = [part for each in found for part in (each.decision.text, "\n".join(each.decision.lines()))]
+    vectors = embedder.documents([part[:_LONGEST_READ] for part in wordings])
+    closeness = np.reshape([scale.closeness(asked @ vector) for vector in vectors], (-1, 2)).clip(min=0)
+    return [
+        each._replace(
+            score=each.score + _BY_TOPIC * both.mean(), relevance=np.mean([each.relevance, *both.clip(max=1)])
+        )
+        for each, both in zip(found, closeness, strict=True)
+    ]
 
 
 def why(backend: Backend, scope: Scope, question: str, k: int, floor: float) -> list[Decision]:
@@ -75,7 +113,7 @@ def on_the_same_matter(backend: Backend, scope: Scope, new: Decision) -> list[Ea
     """Those that stand, are no later, and are in its project."""
     earlier = [
         each
-        for each in matching(backend, scope, new.text, _RIVALS)
+        for each in _best(_recalled(backend, scope, new.text, _CANDIDATES), _RIVALS)
         if not each.ended_at
         and each.at <= new.at
         and each.project == new.project
