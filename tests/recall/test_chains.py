@@ -46,6 +46,15 @@ def test_a_chain_runs_through_what_was_said(alice):
     )
 
 
+def test_many_chains_leave_room_for_a_note_that_answers(network):
+    for number in range(12):
+        network.facts.add(f"Clerk {number}", "works_at", "Globex")
+    question = "Who works at the company that bought Initech?"
+    [note] = network.add(f"{question} Only contractors, by now.").messages
+    hits = network.recall(question)
+    assert [hit.id for hit in hits if not hit.chain] == [note.id] and len(hits) == 10
+
+
 def test_a_walk_is_filtered(network):
     def names(start, hops=1, **filters):
         return [each.name for each in network.entities.neighbors(start, hops, **filters)]

@@ -21,8 +21,12 @@ _BESIDE_A_CHAIN = 0.3
 
 
 def with_chains(tx: Tx, scope: Scope, when: When, found: Found, others: Hits, k: int, floor: float) -> Hits:
-    routes = [each for each in found.routes if len(each[1]) > 1 or not each[1][0].searched][:k]
     relevance = min(0.55 + 0.25 * found.fit, 0.98)
+    # One much-linked name gives any number of chains, which must not push out a likelier answer.
+    likelier = sum(
+        hit.relevance > relevance and hit.kind not in ("fact", "entity") for hit in others[: k // 3]
+    )
+    routes = [each for each in found.routes if len(each[1]) > 1 or not each[1][0].searched][: k - likelier]
     first = [*_chains(tx, scope, routes, relevance)]
     is_answered = any(len(hit.chain) > 1 for hit in first)
     first += [] if is_answered else _records(tx, scope, when, found)
