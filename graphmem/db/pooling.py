@@ -1,6 +1,7 @@
 """Keeping one caller from reading another's reply on a pooled connection, or from waiting on it for ever.
 
 The driver has no public call for any of this, so this is the one file that knows its private names.
+They move between its minor versions, so pyproject.toml allows only those that the tests have passed with.
 """
 
 import math
@@ -8,12 +9,11 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timezone
+from datetime import UTC, datetime
 from typing import Any
 from weakref import WeakSet
 
 from neo4j import Driver, Session
-from neo4j._codec.hydration.v2.temporal import dehydrate_datetime
 from neo4j._codec.packstream import Structure
 from neo4j._deadline import Deadline
 from neo4j._exceptions import SocketDeadlineExceededError
@@ -24,7 +24,6 @@ from graphmem.core.forks import at_fork
 
 _deadline: Any = Deadline
 _structure: Any = Structure
-_dehydrate: Any = dehydrate_datetime
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _drivers: WeakSet[Driver] = WeakSet()
 _bookmark_managers: WeakSet[Any] = WeakSet()
@@ -71,12 +70,16 @@ class _Loan:
 
 
 def _packed(moment: datetime) -> Any:
-    """The driver's own bytes, which take it 60 microseconds for each time: a third of a bulk write."""
-    if type(moment.tzinfo) is not timezone or (offset := moment.tzinfo.utcoffset(None)).microseconds:
-        return _dehydrate(moment)
-    since = moment - _EPOCH
-    seconds = since.days * 86400 + since.seconds
-    return _structure(b"I", seconds, since.microseconds * 1000, int(offset.total_seconds()))
+    """Bolt's form of a time. The driver's packing is a third of a bulk write, and segfaults on ZoneInfo."""
+    offset = moment.utcoffset()
+    since = (moment.replace(tzinfo=UTC) if offset is None else moment) - _EPOCH
+    clock = since.days * 86400 + since.seconds, since.microseconds * 1000
+    if offset is None:
+        return _structure(b"d", *clock)
+    # As zoneinfo and pytz name a zone.
+    if zone := getattr(moment.tzinfo, "key", None) or getattr(moment.tzinfo, "zone", None):
+        return _structure(b"i", *clock, zone)
+    return _structure(b"I", *clock, int(offset.total_seconds()))
 
 
 def _limit(socket: Any, read: float | None, write: float | None, end: Deadline | None) -> None:

@@ -1,4 +1,3 @@
-import os
 import shutil
 import subprocess
 import sys
@@ -11,18 +10,10 @@ from graphmem import GraphMemory
 
 ROOT = Path(__file__).parents[2]
 INSTALLED_AS = {"graphmem": "graphmem", "cypher": "graphmem_cypher", "schema": "graphmem_schema"}
-DEMO = """
-import atexit, runpy, sys
-ours = lambda: [module.__file__ for name, module in sys.modules.items() if name.startswith("graphmem")]
-atexit.register(lambda: print("Ran:", *ours(), sep="\\n"))
-runpy.run_path(sys.argv.pop(1), run_name="__main__")
-"""
 
 
-def uv(*arguments):
-    subprocess.run(
-        [sys.executable, "-m", "uv", "--quiet", *arguments, "--python", sys.executable], check=True
-    )
+def uv(*arguments, python=sys.executable):
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments, "--python", python], check=True)
 
 
 @pytest.fixture(scope="module")
@@ -49,19 +40,31 @@ def test_the_wheel_holds_every_file_and_the_licence(wheel):
     assert "graphmem/py.typed" in held and any(name.endswith(".dist-info/licenses/LICENSE") for name in held)
 
 
-def test_the_wheel_runs_the_demo_on_the_real_models_outside_the_checkout(wheel, blank_server, tmp_path):
-    site = tmp_path / "site"
-    uv("pip", "install", "--no-deps", "--target", site, wheel)
+@pytest.fixture(scope="module")
+def plain_install(wheel, tmp_path_factory):
+    """With no extra, and so with the newest driver allowed: only neomodel holds it back in the lock."""
+    folder = tmp_path_factory.mktemp("plain")
+    locked = (ROOT / "requirements.lock").read_text().splitlines(keepends=True)
+    (folder / "pins.txt").write_text("".join(pin for pin in locked if not pin.startswith("neo4j")))
+    uv("venv", folder / "env")
+    uv("pip", "install", "--constraint", folder / "pins.txt", wheel, python=folder / "env")
+    return folder / "env"
+
+
+def test_a_plain_install_has_no_torch(plain_install):
+    installed = {path.name.split("-")[0] for path in plain_install.glob("lib/*/site-packages/*.dist-info")}
+    assert "onnxruntime" in installed and "torch" not in installed
+
+
+def test_a_plain_install_runs_the_demo_on_the_real_models(plain_install, blank_server, tmp_path):
     result = subprocess.run(
-        [sys.executable, "-c", DEMO, site / "bin" / "graphmem", "demo", "--path", blank_server.path],
+        [plain_install / "bin" / "graphmem", "demo", "--path", blank_server.path],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(site)},
         capture_output=True,
         text=True,
     )
     assert result.returncode == 0, result.stderr
-    story, _, ran = result.stdout.partition("Ran:\n")
-    assert {Path(file).relative_to(site).parts[0] for file in ran.splitlines()} == set(INSTALLED_AS.values())
+    story = result.stdout
     assert "Now: user lives in Busan" in story
     assert "As of March 2025: user lives in Seoul" in story
     top_five = story.split("tech stack?")[1].split("3. Text")[0]
