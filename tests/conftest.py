@@ -77,9 +77,13 @@ def start_server(tmp_path_factory, worker_id):
 @pytest.fixture(scope="session")
 def _main_server(start_server):
     with start_server("main") as server:
-        # A store keeps the language that it is first opened with, which must not depend on the tests' order.
-        GraphMemory(path=server.path, embedder=WordBag()).close()
+        _open_as_english(server)
         yield server
+
+
+def _open_as_english(server):
+    """A store keeps the language that it is first opened with, which must not depend on the tests' order."""
+    GraphMemory(path=server.path, embedder=WordBag()).close()
 
 
 @pytest.fixture(scope="session")
@@ -107,6 +111,14 @@ def blank_server(_spare_server):
     _spare_server.local.attach()
     _spare_server.wipe()
     return _spare_server
+
+
+@pytest.fixture
+def second_blank_server(_main_server):
+    _main_server.wipe()
+    yield _main_server
+    _main_server.wipe()
+    _open_as_english(_main_server)
 
 
 @pytest.fixture(scope="session")

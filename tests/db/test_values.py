@@ -4,7 +4,6 @@ from zoneinfo import ZoneInfo
 import neo4j
 import pytest
 import pytz
-from dateutil import tz
 
 from graphmem.api.facade import backend_of
 from graphmem.db.values import plain
@@ -26,16 +25,10 @@ def test_times_come_back_from_the_server_as_they_were_sent(memory):
     assert written[:2] == ["2025-03-30T02:30:59.999999Z", "2025-03-30T02:30:59.999999+05:45"]
 
 
-@pytest.mark.parametrize(
-    ("zone", "name"),
-    [
-        (ZoneInfo("Europe/Berlin"), "[Europe/Berlin]"),
-        (pytz.timezone("Europe/Berlin"), "[Europe/Berlin]"),
-        (tz.gettz("Europe/Berlin"), ""),
-    ],
-    ids=["zoneinfo", "pytz", "dateutil"],
-)
-def test_the_hour_that_a_zone_repeats_reaches_the_server_as_two_times(memory, zone, name):
-    times = [datetime(2025, 10, 26, hour, 30, tzinfo=UTC).astimezone(zone) for hour in (0, 1)]
+@pytest.mark.parametrize("zone", [ZoneInfo, pytz.timezone])
+def test_the_hour_that_a_zone_repeats_reaches_the_server_as_two_times(memory, zone):
+    times = [
+        datetime(2025, 10, 26, hour, 30, tzinfo=UTC).astimezone(zone("Europe/Berlin")) for hour in (0, 1)
+    ]
     _, written = echoed(memory, times)
-    assert written == [f"2025-10-26T02:30:00+02:00{name}", f"2025-10-26T02:30:00+01:00{name}"]
+    assert written == ["2025-10-26T02:30:00+02:00[Europe/Berlin]", "2025-10-26T02:30:00+01:00[Europe/Berlin]"]

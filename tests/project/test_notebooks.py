@@ -126,8 +126,7 @@ def text_of(output):
 
 
 @pytest.mark.parametrize("name", sorted(file.stem for file in NOTEBOOKS.glob("*.ipynb")))
-def test_a_notebook_shows_what_it_says(name, folder, kernel, blank_server, _main_server):
-    _main_server.wipe()
+def test_a_notebook_shows_what_it_says(name, folder, kernel, blank_server, second_blank_server):
     for _ in range(2 if name in RUN_TWICE else 1):
         shown = run(name, kernel)
         for cell, patterns in CLAIMS[name].items():
