@@ -136,7 +136,8 @@ def _leave_the_parents_connections() -> None:
         pool: Any = driver._pool
         for connections in pool.connections.values():
             for connection in connections:
-                # Unlike `close`, this sends nothing and leaves the parent's end open.
+                # This process's handle goes first: from 6.3 on, `kill` would shut the parent's down with it.
+                connection.socket._socket.close()
                 connection.kill()
         pool.__init__(pool.opener, pool.pool_config, pool.workspace_config, pool.address)
 

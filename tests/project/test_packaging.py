@@ -10,6 +10,20 @@ from graphmem import GraphMemory
 
 ROOT = Path(__file__).parents[2]
 INSTALLED_AS = {"graphmem": "graphmem", "cypher": "graphmem_cypher", "schema": "graphmem_schema"}
+FORK = """
+import os, sys
+from graphmem.db.database import open_database
+database = open_database(None, None, None, None, sys.argv[1])
+with database.session("WRITE") as session:
+    transaction = session.begin_transaction()
+    transaction.run("CREATE (:BeforeTheFork)").consume()
+    if not os.fork():
+        database.ping()
+        os._exit(0)
+    assert os.wait()[1] == 0
+    transaction.commit()
+database.close()
+"""
 
 
 def uv(*arguments, python=sys.executable):
@@ -54,6 +68,11 @@ def plain_install(wheel, tmp_path_factory):
 def test_a_plain_install_has_no_torch(plain_install):
     installed = {path.name.split("-")[0] for path in plain_install.glob("lib/*/site-packages/*.dist-info")}
     assert "onnxruntime" in installed and "torch" not in installed
+
+
+def test_with_the_newest_driver_a_fork_leaves_the_parents_transaction_open(plain_install, server, tmp_path):
+    subprocess.run([plain_install / "bin" / "python", "-c", FORK, server.path], cwd=tmp_path, check=True)
+    assert server.count("(:BeforeTheFork)") == 1
 
 
 def test_a_plain_install_runs_the_demo_on_the_real_models(plain_install, blank_server, tmp_path):
