@@ -9,7 +9,10 @@ WHERE (c.retracted_at IS NULL OR c.retracted_by = $message) AND coalesce(c.messa
   AND (c.message = $earlier OR c.predicate IN $predicates OR any(word IN $words WHERE toLower(c.text) CONTAINS word))
   AND NOT EXISTS { (c)-[:STATED_IN]->(m) WHERE coalesce(m.name, '') <> $name AND (m.name IS NULL) = ($name = '') }
 RETURN c {.uid, .subject, .predicate, .object, .stance, .text, .message, .measure, .additive, .valid_from, .valid_to, .said_at,
-          holds: EXISTS { (c)<-[:SUPPORTED_BY]-(f) WHERE f.valid_to IS NULL } OR c.retracted_at IS NOT NULL,
+          holds: c.retracted_at IS NOT NULL OR EXISTS {
+            (c)<-[:SUPPORTED_BY]-(f)
+            WHERE f.valid_to IS NULL OR c.valid_to.epochMillis = f.valid_to.epochMillis > $at.epochMillis
+          },
           type: head([(c)-[:NAMES {role: 'object'}]->(e) | e.type])} AS claim
 ORDER BY c.said_at.epochMillis DESC, c.recorded_at DESC, c.turn DESC
 

@@ -27,6 +27,7 @@ from graphmem.text.chunking import sentences as split
 from graphmem.text.cues import cues
 from graphmem.text.predicates import PERSONAL, SINGLE_VALUED
 from graphmem.text.terms import terms
+from training.disposals import disposal_examples
 from training.events import event_examples
 from training.examples import LANGUAGES, Labelled, labelled
 from training.memories import written
@@ -116,6 +117,13 @@ def events() -> Task:
     classes = ("parted", "died", "gave_birth", "eats_meat", "neither")
     examples = event_examples(sentences().examples)
     return Task("events", classes, {"touches": classes}, examples, reads_vectors=False, inverse_penalty=100)
+
+
+def disposals() -> Task:
+    examples, flags = disposal_examples(sentences().examples), {"touches": ("unmasked",)}
+    return Task(
+        "disposals", ("gone", "kept", "other"), flags, examples, reads_vectors=False, inverse_penalty=100
+    )
 
 
 def questions() -> Task:
@@ -279,7 +287,10 @@ def _validated(fit: Callable[[Any, Any], Fit], features: Any, labels: Any, names
 
 
 def main() -> None:
-    tasks = {task.__name__: task for task in (sentences, acts, changes, events, questions, subjects, asked)}
+    tasks = {
+        task.__name__: task
+        for task in (sentences, acts, changes, events, disposals, questions, subjects, asked)
+    }
     arguments = parser(__doc__, data=False)
     arguments.add_argument("--only", nargs="+", choices=tasks, default=list(tasks))
     arguments.add_argument("--validate", action="store_true", help="also print precision/recall, in 5 folds")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from graphmem.extraction.findings import Reading
-from graphmem.extraction.passing import lapse_of, next_midnight
+from graphmem.extraction.passing import due_of, end_of_pregnancy, lapse_of, next_midnight
 from graphmem.extraction.records import USER, Claim, Utterance
 from graphmem.inference.classifier import change_in, classifier, labels_of
 from graphmem.text.counts import versioned
@@ -38,6 +38,8 @@ def checked(readings: Iterable[Reading], message: Utterance) -> Iterator[Claim]:
         claim, sentence, _ = reading
         likely = classifier("claims").by_cues(cues_in(message.text, reading))
         if _is_a_fragment(reading) or likely["false"] > _most_doubt(reading, message):
+            continue
+        if _is_an_appointment(claim, sentence, message.at):
             continue
         end = None
         if claim.stance == "assert" and not claim.valid_to:
@@ -143,11 +145,23 @@ def common_cues(claim: Claim, sentence: str, speaker: str | None) -> set[str]:
 def _end_of(claim: Claim, sentence: str, now: datetime, *, passes: bool) -> datetime | None:
     if is_past(claim.predicate):
         return next_midnight(now) if passes else None
+    if claim.object == "pregnant":
+        return end_of_pregnancy(sentence, now)
+    if _is_a_dated_plan(claim, sentence, now):
+        return lapse_of(sentence, now, passes=False)
+    return lapse_of(sentence, now, passes=True) if passes else None
+
+
+def _is_an_appointment(claim: Claim, sentence: str, now: datetime) -> bool:
+    """Its statement follows when it is moved or called off, and a fact would not."""
+    is_had = (claim.predicate, claim.stance) == ("has", "assert")
+    return is_had and _is_a_dated_plan(claim, sentence, now) and due_of(sentence, now) is not None
+
+
+def _is_a_dated_plan(claim: Claim, sentence: str, now: datetime) -> bool:
     start = sentence.find(claim.object)
     is_dated = any(
         start < date.last and date.first <= start + len(claim.object) + _BESIDE
         for date in find_dates(sentence, now)
     )
-    if is_dated and labels_of(sentence)["plan"] > 0.5 and not is_among(claim.predicate, PERSONAL):
-        return lapse_of(sentence, now, passes=False)
-    return lapse_of(sentence, now, passes=True) if passes else None
+    return is_dated and labels_of(sentence)["plan"] > 0.5 and not is_among(claim.predicate, PERSONAL)

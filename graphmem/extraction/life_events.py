@@ -1,4 +1,4 @@
-"""A parting, a death or a birth ends facts that its sentence does not repeat.
+"""A parting, a death, a birth or a sale ends facts that its sentence does not repeat.
 
 A classifier reads the sentence with one known person or pet as "X", so "X died" and "X's dog died" differ.
 """
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import regex
 
+from graphmem.extraction import belongings
 from graphmem.extraction.own_words import own_sentences
 from graphmem.extraction.records import Claim, Extraction, Utterance
 from graphmem.extraction.vocabulary import load_vocabulary
@@ -49,24 +50,27 @@ def events_in(text: str) -> list[str]:
     return [
         each
         for each in own_sentences(text)
-        if len(each) <= _LONGEST and event_in(each)["touches"] > _POSSIBLE
+        if len(each) <= _LONGEST and (event_in(each)["touches"] > _POSSIBLE or belongings.may_dispose(each))
     ]
 
 
 def predicates() -> frozenset[str]:
     """Those that an event can end."""
-    return frozenset({*_words_by_role(), *_PARTNERS, *_OF_THE_LIVING, "has", "is"})
+    return frozenset({*_words_by_role(), *_PARTNERS, *_OF_THE_LIVING, *belongings.PREDICATES, "is"})
 
 
 def ended_by_events(message: Utterance, found: Extraction, known: Sequence[Held]) -> Iterator[Claim]:
     """`known` are the claims that hold."""
     own = [each for each in known if each.claim.subject == message.speaker]
     bonds = _bonds(own)
+    things = [each.claim for each in own if not any(each in bond.held for bond in bonds)]
     for sentence in events_in(message.text):
         named = [(bond, masked) for bond in bonds if (masked := _masked(sentence, bond)) != sentence]
         over = [each for bond, masked in named for each in _befell(bond, _event_of(masked), own, known)]
         if not named and not any(each.type == "person" and each.name in sentence for each in found.entities):
             over = _befell_the_speaker(_event_of(sentence), bonds, own, known)
+        gone = set(belongings.disposed_of(sentence, found, things))
+        over += [each for each in own if each.claim in gone]
         dates = [date.period for date in find_dates(sentence, message.at) if date.period.start <= message.at]
         for claim, said_at in over:
             # What was said after the event's date is about someone else, unless the sentence names them.

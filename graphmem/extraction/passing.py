@@ -7,6 +7,11 @@ import regex
 from graphmem.text.dates import DateMention, find_dates
 
 _UNDATED = timedelta(days=7)
+_LONGEST_PREGNANCY = timedelta(weeks=42)
+_PREGNANT = regex.compile(
+    r"(?i)(?:['’](?:m|s|re)|\b(?:im|am|is|are)) (?:currently |now )?(?:\w+ (?:weeks|months) )?pregnant\b"
+    r"|임신 ?(?:중이|\d+ ?(?:주|개월))"
+)
 _GIVEN_UP = regex.compile(
     r"\b(?:instead of|rather than|not|from(?!.* to ))\b.*|^.*(?: to|일에서|월에서|말고|대신) ", regex.I
 )
@@ -24,6 +29,11 @@ def lapse_of(sentence: str, said_at: datetime, *, passes: bool) -> datetime | No
     if stays and (start := due_of(sentence, said_at)):
         ends.append(next_midnight(start + stays[0]))
     return max(ends, default=next_midnight(said_at + _UNDATED) if passes else None)
+
+
+def end_of_pregnancy(sentence: str, said_at: datetime) -> datetime | None:
+    """The latest that it can be, if the sentence tells of one. The birth may never be told."""
+    return next_midnight(said_at + _LONGEST_PREGNANCY) if _PREGNANT.search(sentence) else None
 
 
 def new_date_in(sentence: str, said_at: datetime) -> str:

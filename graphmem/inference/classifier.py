@@ -91,3 +91,9 @@ def change_in(sentence: str) -> Labels:
 def event_in(sentence: str) -> Labels:
     """Whether it "touches" on a parting, a death or a birth, and which. Several steps ask about each."""
     return classifier("events")(sentence)
+
+
+@cache_of_words(2048)
+def disposal_in(sentence: str) -> Labels:
+    """Whether it "touches" on a thing that was sold, given away or stolen, and whether "X" is "gone"."""
+    return classifier("disposals")(sentence)

@@ -204,6 +204,8 @@ class Repairing:
             and each["subject"] == self._said.speaker
             and any(stands_in(each["object"], sentence) for sentence in said)
             and name_key(each["object"]) not in asserted
+            # To be rid of "the Postgres replica" is not to be rid of Postgres.
+            and not any(stands_in(each["object"], claim.object) for claim in goes_on)
             and (not over or name_key(each["object"]) in over)
         ]
         ended = [

@@ -6,7 +6,7 @@ from graphmem.text.inflection import infinitive, irregular
 from graphmem.text.predicates import RELATIVES
 
 _ADJECTIVE_WITH_PREPOSITION = regex.compile(
-    r"(?:allergic|set|scheduled|born|based|married|located|interested|related|afraid|good|bad) "
+    r"(?:allergic|set|scheduled|born|based|married|located|interested|related|afraid|good|bad|rid) "
     r"(?:to|in|on|of|at|for)"
 )
 _PRESENT_VERB = regex.compile(r"\w*[^sui\W]s|is")
@@ -22,6 +22,8 @@ def phrase(subject: str, predicate: str, value: str, negated: bool, *, is_field:
         verb, rest = "is", words
     elif verb.endswith("ed") or verb in irregular().pasts or verb in ("can", "cannot"):
         return f"{'not true: ' if negated else ''}{subject} {words} {value}"
+    elif rest and verb in irregular().past_of_participle:
+        return f"{subject} was {'not ' * negated}{words} {value}"
     elif not _PRESENT_VERB.fullmatch(verb):
         subject, verb, rest = f"{subject}'s {words}", "is", ""
     if subject in _PLURAL:

@@ -4,14 +4,14 @@ import pytest
 
 from tests.support import triples, utc
 
-BEFORE, AFTER = utc("2025-01-10"), utc("2025-06-18")
+BEFORE, AFTER, LATER = utc("2025-01-10"), utc("2025-06-18"), utc("2025-07-01")
 
 
 def holding(user, first, then):
     user.add(first, at=BEFORE)
-    before = {each.text for each in user.facts.list()}
+    before = {each.text for each in user.facts.list(as_of=LATER)}
     user.add(then, at=AFTER)
-    return before, {each.text for each in user.facts.list()}
+    return before, {each.text for each in user.facts.list(as_of=LATER)}
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,18 @@ def holding(user, first, then):
         ("My wife Sara is pregnant", "Sara had the baby!", {"Sara is pregnant"}),
         ("I'm vegetarian", "I've started eating meat again", {"user's diet is vegetarian"}),
         ("I'm learning Spanish", "I gave up on Spanish", {"user learns Spanish"}),
+        ("I drive a 2012 Civic.", "Sold the Civic yesterday! Picked up a Leaf.", {"user drives 2012 Civic"}),
+        ("I drive a Honda Civic.", "I sold my car.", {"user drives Honda Civic"}),
+        ("My car is a Subaru Outback.", "We traded in the Outback.", {"user's car is Subaru Outback"}),
+        ("I have a cello. I play the cello.", "I gave my cello away", {"user has cello"}),
+        ("저는 아반떼를 몰아요.", "어제 아반떼를 팔았어요.", {"user drives 아반떼"}),
+        ("I drive a Golf.", "My friend sold the Golf he had.", set()),
+        ("I drive a Golf.", "I sold my golf clubs.", set()),
+        ("I drive a Golf.", "I'm tempted to sell the Golf.", set()),
+        ("I drive a Golf.", "I sold my car in 2015.", set()),
+        ("I drive a Golf. I drive a Miata.", "I sold my car.", set()),
+        ("I use Postgres.", "We got rid of the Postgres replica.", set()),
+        ("저는 기타를 쳐요.", "기타 수리했어요", set()),
         ("My girlfriend is Mia", "My sister broke up with her boyfriend", set()),
         ("My girlfriend is Mia", "Sam and I broke up", set()),
         ("My girlfriend is Mia", "Mia and I split a pizza", set()),
@@ -48,6 +60,26 @@ def test_an_event_ends_the_facts_of_whom_it_befell(alice, first, then, ended):
     before, after = holding(alice, first, then)
     assert before and before - after == ended
     assert {each.text for each in alice.facts.list(as_of="2025-03-01")} >= before
+
+
+def test_a_pregnancy_is_over_in_time_though_no_birth_is_told(alice):
+    alice.add("I'm pregnant.", at=BEFORE)
+    assert triples(alice.facts.list(as_of="2025-10-01")) == [("user", "is", "pregnant")]
+    assert alice.facts.list(as_of="2025-11-10") == alice.statements.list(as_of="2025-11-10") == []
+
+
+def test_an_appointment_that_was_moved_keeps_no_trace_of_its_old_day(alice, clock):
+    alice.add("I have a dentist appointment tomorrow.")
+    alice.add("The dentist appointment got pushed to next month.")
+    assert alice.facts.history() == []
+    assert [each.text for each in alice.statements.upcoming()] == [
+        "The dentist appointment got pushed to next month."
+    ]
+
+
+def test_a_thing_that_was_stolen_is_said_so(alice):
+    alice.add("My bike was stolen in Ghent.")
+    assert [each.text for each in alice.facts.list()] == ["bike was stolen in Ghent"]
 
 
 def test_a_former_partner_leaves_the_profile_and_forgetting_the_news_brings_them_back(alice):

@@ -8,7 +8,7 @@ from graphmem import Claim, Extraction
 from tests.scripted import scripted
 from tests.support import objects
 
-MESSAGES = ["I play the oboe.", "I like jazz.", "I drive a Volvo, a blue one.", "Sold the canoe at last."]
+MESSAGES = ["I play the oboe.", "I like jazz.", "I drive a Volvo, a blue one.", "Goodbye, old canoe!"]
 
 
 def judge(answer, *, is_able=True):
@@ -60,7 +60,7 @@ def read_by(open_memory, spacy_extractor, monkeypatch, alice, clock):
 
 
 def state(user):
-    return sorted(fact.text for fact in user.facts.list() if fact.predicate != "sold")
+    return sorted(fact.text for fact in user.facts.list())
 
 
 def test_a_model_overrules_under_its_name_and_reprocess_undoes_it(memory, alice, read_by):

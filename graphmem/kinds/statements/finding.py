@@ -7,7 +7,7 @@ import regex
 
 from graphmem.core.ids import derived_id
 from graphmem.extraction.own_words import own_sentences
-from graphmem.extraction.passing import due_of, lapse_of, new_date_in
+from graphmem.extraction.passing import due_of, end_of_pregnancy, lapse_of, new_date_in
 from graphmem.extraction.records import USER, Utterance
 from graphmem.inference.classifier import Labels, classifier, labels_of
 from graphmem.inference.embedding import Embedder, Vector
@@ -104,6 +104,8 @@ def find(embedder: Embedder, said: Sequence[Utterance], *, is_shared: bool = Fal
 def dated(statement: Statement, labels: Labels) -> Statement:
     """A plan is over with its date. A passing state is over even without one."""
     text, at = statement.text, statement.at
+    if statement.kind in ("personal", "preference") and (end := end_of_pregnancy(text, at)):
+        return statement.model_copy(update={"valid_to": end})
     passes = statement.kind == "personal" and labels["passing"] > _PASSING
     is_ahead = statement.kind == "personal" and any(each.period.start > at for each in find_dates(text, at))
     if not (statement.kind == "plan" or passes or is_ahead) or labels["ends"] > _SURE:
