@@ -38,6 +38,7 @@ _INVERSE_PENALTY = 12
 _VECTOR_SCALE = 1.2
 _RARE = 0.1
 _ACTS = ("introduces", "refers_back", "resumes", "corrects", "forgets", "worked", "failed")
+_DOINGS_WEIGHT = 3
 _ACT_WEIGHT = 6
 _MOST_SUBJECTS = 6
 _COMMON = 0.02
@@ -124,6 +125,12 @@ def disposals() -> Task:
     return Task(
         "disposals", ("gone", "kept", "other"), flags, examples, reads_vectors=False, inverse_penalty=100
     )
+
+
+def endings() -> Task:
+    """A false ending closes a true fact, so they get a second test, against what only sounds like one."""
+    examples = [*sentences().examples, *labelled("doings") * _DOINGS_WEIGHT]
+    return Task("endings", (), {"ends": ("preference", "plan", "personal")}, examples, reads_vectors=False)
 
 
 def questions() -> Task:
@@ -289,7 +296,7 @@ def _validated(fit: Callable[[Any, Any], Fit], features: Any, labels: Any, names
 def main() -> None:
     tasks = {
         task.__name__: task
-        for task in (sentences, acts, changes, events, disposals, questions, subjects, asked)
+        for task in (sentences, acts, changes, events, disposals, endings, questions, subjects, asked)
     }
     arguments = parser(__doc__, data=False)
     arguments.add_argument("--only", nargs="+", choices=tasks, default=list(tasks))

@@ -9,7 +9,7 @@ from graphmem.extraction.life_events import events_in
 from graphmem.extraction.own_words import asks_to_forget, own_sentences, parts_of
 from graphmem.extraction.proposals import stands_in
 from graphmem.extraction.records import Utterance
-from graphmem.inference.classifier import classifier, labels_of
+from graphmem.inference.classifier import classifier, is_an_ending, labels_of
 from graphmem.text.chunking import sentences
 from graphmem.text.counts import NUMBER
 from graphmem.text.cues import cues, language_of
@@ -88,6 +88,7 @@ def endings_in(text: str) -> list[str]:
         for each in own_sentences(text)
         if labels_of(each)["ends"] > _ENDS > 2 * labels_of(each)["instruction"]
         and len(cues(each)) > _FEW_CUES
+        and is_an_ending(each)
     ]
 
 

@@ -97,3 +97,8 @@ def event_in(sentence: str) -> Labels:
 def disposal_in(sentence: str) -> Labels:
     """Whether it "touches" on a thing that was sold, given away or stolen, and whether "X" is "gone"."""
     return classifier("disposals")(sentence)
+
+
+def is_an_ending(sentence: str) -> bool:
+    """A second test for one that seems so: "기타 수리했어요" sounds much like "기타 포기했어요"."""
+    return classifier("endings")(sentence)["ends"] > 0.5

@@ -41,6 +41,7 @@ def holding(user, first, then):
         ("I drive a Golf.", "I sold my car in 2015.", set()),
         ("I drive a Golf. I drive a Miata.", "I sold my car.", set()),
         ("I use Postgres.", "We got rid of the Postgres replica.", set()),
+        ("I use an iPad.", "I don't have my iPad on me right now.", set()),
         ("저는 기타를 쳐요.", "기타 수리했어요", set()),
         ("My girlfriend is Mia", "My sister broke up with her boyfriend", set()),
         ("My girlfriend is Mia", "Sam and I broke up", set()),

@@ -86,6 +86,18 @@ def test_an_instruction_is_kept_until_it_is_dropped(ada):
     assert texts(ada.statements.history("instruction")) == ["From now on, always answer in bullet points"]
 
 
+def test_every_instruction_on_the_topic_is_shown_where_there_is_room(ada):
+    rules = [
+        "When I ask for a recipe, always list the allergens.",
+        "Always give the calories when I ask about cooking dinner.",
+        "Whenever I ask about dinner ideas, suggest a wine to go with it.",
+        "When I ask how to cook something, always say which pans I need.",
+    ]
+    ada.add(rules)
+    text = ada.context("Give me a recipe to cook for dinner.").text
+    assert [rule for rule in rules if f"\n- {rule}" not in text] == []
+
+
 def test_a_topical_instruction_comes_with_its_topic(ada):
     ada.add("When I ask for code, give it in Go", at=START)
     for request in ("Write a function that reverses a string", "How do I parse a CSV file?"):

@@ -9,7 +9,7 @@ from graphmem.core.ids import derived_id
 from graphmem.extraction.own_words import own_sentences
 from graphmem.extraction.passing import due_of, end_of_pregnancy, lapse_of, new_date_in
 from graphmem.extraction.records import USER, Utterance
-from graphmem.inference.classifier import Labels, classifier, labels_of
+from graphmem.inference.classifier import Labels, classifier, is_an_ending, labels_of
 from graphmem.inference.embedding import Embedder, Vector
 from graphmem.kinds.statements.records import STATEMENT_KINDS, Statement, StatementKind
 from graphmem.kinds.statements.replacement import ASPECTS, CLOSING
@@ -87,6 +87,8 @@ def find(embedder: Embedder, said: Sequence[Utterance], *, is_shared: bool = Fal
         ) and not WRITTEN_BY_A_MODEL.items() <= message.metadata.items()
         if kind and (kind != "instruction" or may_instruct):
             traits = traits_of(kind, labels)
+            if kind == "personal" and "ends" in traits and not is_an_ending(text):
+                traits.remove("ends")
             statement = Statement(
                 id=derived_id(message.id, "statement", text),
                 text=text,

@@ -26,7 +26,7 @@ from graphmem.store.owners import Locked
 from graphmem.text.fencing import INSTRUCTIONS, TEAM_INSTRUCTIONS
 
 _RESERVED = {
-    "instruction": Reserved(INSTRUCTIONS, share=0.18, most=3, of_a_space=TEAM_INSTRUCTIONS),
+    "instruction": Reserved(INSTRUCTIONS, share=0.18, most=6, of_a_space=TEAM_INSTRUCTIONS),
     "preference": Reserved(
         "Preferences", share=0.0, most=14, of_a_space="Preferences of others", for_advice=0.55
     ),
