@@ -27,7 +27,6 @@ _WHOLE = 2
 _LABEL = 25
 _SAME_QUESTION = 0.5
 _MOST_MISSED = 8
-_CERTAIN = 0.95
 
 
 def hits_for(budget: int) -> int:
@@ -77,8 +76,7 @@ class Composition:
                 self._held_by_current[hit.kind].update(terms(hit.passage))
         self._add_chains([hit for hit in hits if hit.chain])
         taken: Counter[str] = Counter()
-        # Near 1, relevance no longer tells hits apart, and their scores do.
-        for hit in sorted(hits, key=lambda hit: (-min(hit.relevance, _CERTAIN), -hit.score)):
+        for hit in sorted(hits, key=lambda hit: -hit.relevance):
             if (lane := _reserved(hit)) and not hit.outdated:
                 before = self._packer.room
                 most = int(self._budget * self._share(lane)) - taken[lane.heading]
