@@ -32,7 +32,7 @@ def disposed_of(sentence: str, found: Extraction, own: Sequence[Claim]) -> Itera
 
 def _named_in(sentence: str, found: Extraction, own: Sequence[Claim]) -> Iterator[tuple[str, list[Claim]]]:
     """The sentence with one thing as "X", and the claims on that thing."""
-    things = [each for each in own if each.predicate in PREDICATES]
+    things = [each for each in own if each.predicate in PREDICATES and _words(each.object)]
     places: dict[tuple[int, int], list[Claim]] = {}
     for thing in things:
         if (named := _naming(thing).search(sentence)) and not _goes_on(named, found):
@@ -45,12 +45,13 @@ def _named_in(sentence: str, found: Extraction, own: Sequence[Claim]) -> Iterato
 
 
 def _naming(thing: Claim) -> regex.Pattern[str]:
-    """Any run of its words. "A Golf" and "his Golf" are other ones."""
+    """A run of its words that reaches its noun. "A Golf" and "his Golf" are other ones."""
     called = _CALLED.get(thing.predicate, [thing.predicate] * (thing.predicate in _SORTS))
     words = "|".join(map(regex.escape, sorted({*_words(thing.object), *called}, key=len, reverse=True)))
+    noun = "|".join(map(regex.escape, [_noun(thing), *called])) if _noun(thing) else words
     start = r"(?:\b(?:my|our|the) |(?:\b(?:내|제|우리|저희) )?\b(?=\p{Hangul}))"
     end = r"(?=[을를은는이가도]?(?![\w-]))"
-    return regex.compile(rf"{start}(?P<name>(?:{words})(?: (?:{words}))*){end}", regex.IGNORECASE)
+    return regex.compile(rf"{start}(?P<name>(?:(?:{words}) )*(?:{noun})){end}", regex.IGNORECASE)
 
 
 def _goes_on(named: regex.Match[str], found: Extraction) -> bool:
@@ -63,7 +64,13 @@ def _goes_on(named: regex.Match[str], found: Extraction) -> bool:
 def _are_one(things: Sequence[Claim]) -> bool:
     """A "Civic" is the "Honda Civic", but "my car" says nothing to someone who drives two."""
     names = [_words(each.object) for each in things]
-    return all(name <= max(names, key=len) for name in names)
+    return len(set(map(_noun, things))) == 1 and all(name <= max(names, key=len) for name in names)
+
+
+def _noun(thing: Claim) -> str:
+    """A "Kindle case" is a case. A "MacBook Air" is all name, and any part of that will do."""
+    last = _WORD.findall(thing.object)[-1]
+    return "" if any(each.isupper() or each.isdigit() for each in last) else str(last)
 
 
 def _words(name: str) -> set[str]:

@@ -34,6 +34,8 @@ def holding(user, first, then):
         ("I drive a Honda Civic.", "I sold my car.", {"user drives Honda Civic"}),
         ("My car is a Subaru Outback.", "We traded in the Outback.", {"user's car is Subaru Outback"}),
         ("I have a cello. I play the cello.", "I gave my cello away", {"user has cello"}),
+        ("I have a Kindle. I have a Kindle case.", "I sold my Kindle.", {"user has Kindle"}),
+        ("I use a MacBook Air.", "I sold my MacBook.", {"user uses MacBook Air"}),
         ("저는 아반떼를 몰아요.", "어제 아반떼를 팔았어요.", {"user drives 아반떼"}),
         ("I drive a Golf.", "My friend sold the Golf he had.", set()),
         ("I drive a Golf.", "I sold my golf clubs.", set()),
