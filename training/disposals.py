@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from training.examples import Labelled, labelled
+from training.run_ons import clauses_by_language, run_ons
 
 _SOMETHING = re.compile(r"(?i)\b(?:my|our|the) [a-z]+|\b[가-힣]{2,}(?=[을를] )")
 _A_DISPOSAL = re.compile(r"(?i)\bsold|stole|rid of|donated|gave .*away|팔았|처분|도둑")
@@ -23,9 +24,7 @@ _ENDINGS = {
 _OTHERS = ("My friend", "My brother", "My neighbour", "A colleague", "He", "She", "They", "The last owner")
 _UNREAL = ("I dreamt", "I thought", "If", "Suppose", "What if", "I was afraid", "Pretend")
 _OWN_DEED = re.compile(r"^(?:I|We)\b")
-_JOINS = (" and ", ", ", ", so ")
-_RUN_ONS, _TAILS = 4, 3
-_LONGEST_CLAUSE = 70
+_TAILS = 3
 
 
 def disposal_examples(ordinary: Sequence[Labelled]) -> list[Labelled]:
@@ -33,10 +32,7 @@ def disposal_examples(ordinary: Sequence[Labelled]) -> list[Labelled]:
     chance = random.Random(0)
     talk = [each for each in ordinary if not _A_DISPOSAL.search(each.text)]
     things = {code: _things([each for each in talk if each.language == code]) for code in _OPENINGS}
-    clauses = {
-        code: [each.text for each in talk if each.language == code and len(each.text) < _LONGEST_CLAUSE]
-        for code in _OPENINGS
-    }
+    clauses = clauses_by_language(talk)
     found = [each._replace(labels=frozenset({"unmasked"})) for each in talk]
     with_things = (each for each in talk if _SOMETHING.search(each.text))
     found += [Labelled(_SOMETHING.sub("X", e.text, 1), frozenset({"other"}), e.language) for e in with_things]
@@ -46,7 +42,7 @@ def disposal_examples(ordinary: Sequence[Labelled]) -> list[Labelled]:
             each.text,
             f"{chance.choice(_OPENINGS[code])} {text}",
             *(f"{text} {ending}" for ending in chance.sample(_ENDINGS[code], _TAILS)),
-            *(text + chance.choice(_JOINS) + other for other in chance.sample(clauses[code], _RUN_ONS)),
+            *run_ons(text, clauses[code], chance),
         ]
         found += [each._replace(text=one) for one in varied]
         if "gone" in each.labels:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from training.examples import Labelled, labelled
+from training.run_ons import clauses_by_language, run_ons
 
 _SOMEONE = re.compile(
     r"(?i)\bmy (?:wife|husband|partner|\w+friend|dog|cat|mum|mom|dad|sister)\b|남편|엄마|강아지"
@@ -16,9 +17,6 @@ _AN_EVENT = re.compile(
 """Ordinary talk has no label for such an event, so it is left out."""
 _UNMASKED = {"en": ("my dog", "our cat", "my mum", "Ines", "Oskar"), "ko": ("우리 강아지", "아빠", "지우")}
 _WHEN = ("yesterday", "last week", "in October", "two weeks ago", "three days ago", "on Monday", "recently")
-_JOINS = (" and ", ", ", ", so ")
-_RUN_ONS = 4
-_LONGEST_CLAUSE = 70
 
 
 def event_examples(ordinary: Sequence[Labelled]) -> list[Labelled]:
@@ -26,20 +24,12 @@ def event_examples(ordinary: Sequence[Labelled]) -> list[Labelled]:
     talk = [each for each in ordinary if not _AN_EVENT.search(each.text)]
     # People in ordinary talk are "X" too, or that word alone would tell of an event.
     found = [Labelled(_SOMEONE.sub("X", e.text, 1), frozenset({"neither"}), e.language) for e in talk[::3]]
-    clauses = {
-        language: [
-            each.text for each in talk if each.language == language and len(each.text) < _LONGEST_CLAUSE
-        ]
-        for language in _UNMASKED
-    }
+    clauses = clauses_by_language(talk)
     for each in labelled("events"):
         text = each.text.rstrip(".!")
         varied = [
             each.text,
-            *(
-                text + chance.choice(_JOINS) + other
-                for other in chance.sample(clauses[each.language], _RUN_ONS)
-            ),
+            *run_ons(text, clauses[each.language], chance),
         ]
         varied += [f"{text} {when}" for when in chance.sample(_WHEN, 2) if each.language == "en"]
         found += [each._replace(text=one) for one in varied]

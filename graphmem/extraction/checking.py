@@ -159,9 +159,10 @@ def _is_an_appointment(claim: Claim, sentence: str, now: datetime) -> bool:
 
 
 def _is_a_dated_plan(claim: Claim, sentence: str, now: datetime) -> bool:
+    if labels_of(sentence)["plan"] <= 0.5 or is_among(claim.predicate, PERSONAL):
+        return False
     start = sentence.find(claim.object)
-    is_dated = any(
+    return any(
         start < date.last and date.first <= start + len(claim.object) + _BESIDE
         for date in find_dates(sentence, now)
     )
-    return is_dated and labels_of(sentence)["plan"] > 0.5 and not is_among(claim.predicate, PERSONAL)

@@ -87,16 +87,22 @@ def change_in(sentence: str) -> Labels:
     return classifier("changes")(sentence)
 
 
+@cache_of_words(8)
+def _cues_of(sentence: str) -> frozenset[str]:
+    """The next two read each sentence in turn."""
+    return frozenset(cues(sentence))
+
+
 @cache_of_words(2048)
 def event_in(sentence: str) -> Labels:
     """Whether it "touches" on a parting, a death or a birth, and which. Several steps ask about each."""
-    return classifier("events")(sentence)
+    return classifier("events").by_cues(_cues_of(sentence))
 
 
 @cache_of_words(2048)
 def disposal_in(sentence: str) -> Labels:
     """Whether it "touches" on a thing that was sold, given away or stolen, and whether "X" is "gone"."""
-    return classifier("disposals")(sentence)
+    return classifier("disposals").by_cues(_cues_of(sentence))
 
 
 def is_an_ending(sentence: str) -> bool:
